@@ -11,8 +11,8 @@ from memfs.bridge.layout import ROLES
 from memfs.errors import MemfsError
 from memfs.model.ids import short_digest
 from memfs.model.limits import MAX_BODY_BYTES, MAX_FRONTMATTER_BYTES
+from memfs.model.text import with_lf
 from memfs.sources.readers import frontmatter
-from memfs.sources.readers.files import with_lf
 from memfs.sources.readers.labels import Fields
 from memfs.system.files import read_file
 

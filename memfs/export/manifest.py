@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from memfs.export.formats import MEMORY
@@ -29,7 +30,8 @@ class Manifest(NamedTuple):
     renderer: int = 0
     displaced: Sequence[str] = ()
     conflicted: bool = False
-    document: Json = {}
+    # How many files and notes it says that there are.
+    counted: tuple[object, object] | None = None
 
     @property
     def unfinished(self) -> bool:
@@ -53,7 +55,7 @@ def read_manifest(data: bytes) -> Manifest:
     if document.get("schema_version") != SCHEMA_VERSION:
         raise ValueError(f"its schema_version is not {SCHEMA_VERSION}")
     ours = object_at(document, "memfs")
-    renderer = ours.get("renderer", 0)
+    renderer, counts = ours.get("renderer", 0), document.get("counts")
     if type(renderer) is not int:
         raise ValueError("'renderer' is not a number")
     return Manifest(
@@ -64,7 +66,7 @@ def read_manifest(data: bytes) -> Manifest:
         read_options(object_at(ours, "options") | {"format": MEMORY}) if ours else None,
         renderer,
         texts_at(ours, "displaced", is_renderable),
-        document=document,
+        counted=(counts.get("files"), counts.get("notes")) if type(counts) is dict else None,
     )
 
 
@@ -105,7 +107,7 @@ def interim_manifest(project_id: str, options: Options, claims: Iterable[tuple[s
 
 def _read_entries(document: Json, key: str) -> list[tuple[str, str]]:
     entries = [(entry.get("path", ""), entry.get("sha256", "")) for entry in objects_at(document, key)]
-    if not all(type(path) is type(known) is str for path, known in entries):
+    if set(map(type, chain.from_iterable(entries))) - {str}:
         raise ValueError(f"'{key}' holds a malformed entry")
     return entries
 

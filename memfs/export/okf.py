@@ -58,7 +58,7 @@ def _objects(job: Job, scan: Scan) -> dict[tuple[str, str], bytes]:
     operations = {n: op for n, op in scan.operations.items() if not bundle.only_notes_a_restore(op)}
     named = {e.revision.content: id_ for id_, history in scan.histories.items() for e in history}
     named |= {name: id_ for operation in operations.values() for id_, name in operation.reasons.items()}
-    erased = {id_ for id_, memory in scan.memories.items() if memory.erased}
+    erased = scan.erased
     keys = [(OPS, name) for name in operations]
     keys += [(CONTENT, n) for n in named if n in scan.contents and scan.contents[n].memory not in erased]
     objects = {(CONTENT, name): STUB for name, id_ in named.items() if name and id_ in erased}

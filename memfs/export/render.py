@@ -63,11 +63,21 @@ def beside(path: str) -> str:
     return path.removesuffix(".md") + ".memfs.md"
 
 
-def hash_files(files: Iterable[tuple[str, bytes]], known: Mapping[str, str] = {}) -> Hashes:
-    """Each file's SHA-256, and the digest over `path NUL bytes NUL` for all of them, in the order given."""
+def content_digest(files: Iterable[tuple[str, bytes]]) -> str:
+    """The SHA-256 of `path NUL bytes NUL` for each file, in the order given."""
     whole = sha256()
-    hashes = {}
     for path, data in files:
-        hashes[path] = known.get(path) or sha256(data).hexdigest()
         whole.update(b"%b\0%b\0" % (path.encode(), data))
-    return Hashes(hashes, whole.hexdigest())
+    return whole.hexdigest()
+
+
+def hash_files(files: Iterable[tuple[str, bytes]], known: Mapping[str, str] = {}) -> Hashes:
+    """Each file's SHA-256 and the digest of all, in one pass."""
+    hashes = {}
+
+    def hashed() -> Iterator[tuple[str, bytes]]:
+        for path, data in files:
+            hashes[path] = known.get(path) or sha256(data).hexdigest()
+            yield path, data
+
+    return Hashes(hashes, content_digest(hashed()))

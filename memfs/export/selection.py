@@ -5,13 +5,9 @@ from typing import NamedTuple, Protocol
 
 from memfs.export.options import Options
 from memfs.model.content import Content
-from memfs.model.encoding import Json
 from memfs.model.memory import Memory, newest_first
-from memfs.model.revision import MEMORY
 from memfs.model.task import Task, as_task, by_urgency
 from memfs.model.vocabulary import TASK, TYPES
-
-_MANY = 3000
 
 
 class Shelf(Protocol):
@@ -19,6 +15,7 @@ class Shelf(Protocol):
 
     def recallable_counts(self) -> dict[str, int]: ...
     def newest(self, type_: str, limit: int) -> list[Memory]: ...
+    def outlines(self, type_: str, limit: int) -> list[Memory]: ...
     def text(self, memory: Memory) -> Content: ...
 
 
@@ -35,7 +32,7 @@ def select(shelf: Shelf, options: Options) -> Selection:
     eligible = {type_: counts[type_] for type_ in in_type_order(counts) if options.includes(type_)}
     total = sum(eligible.values())
     shares = round_robin(eligible, total if options.notes == "all" else options.notes)
-    notes = [memory for type_, share in shares.items() if share for memory in _newest(shelf, type_, share)]
+    notes = [memory for type_, share in shares.items() if share for memory in shelf.outlines(type_, share)]
     tasks = (
         [as_task(memory, shelf.text(memory)) for memory in shelf.newest(TASK, counts[TASK])]
         if TASK in counts
@@ -44,16 +41,6 @@ def select(shelf: Shelf, options: Options) -> Selection:
     wanted = sorted((task for task in tasks if task.status in options.task_statuses), key=by_urgency)
     kept = sorted(wanted[: options.tasks], key=lambda task: newest_first(task.memory))
     return Selection(sorted(notes, key=newest_first), kept, total - len(notes), len(wanted) - len(kept))
-
-
-def _newest(shelf: Shelf, type_: str, share: int) -> list[Memory]:
-    memories = shelf.newest(type_, share)
-    if share < _MANY:
-        return memories
-    # What no page shows is most of a record's size.
-    unused: Json = {"kind": MEMORY, "type": type_, "status": "active", "links": {}}
-    unused |= dict.fromkeys(("flags", "heads", "tags", "paths"), ())
-    return [memory._replace(**unused) for memory in memories]
 
 
 def in_type_order(types: Iterable[str]) -> list[str]:

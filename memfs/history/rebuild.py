@@ -11,6 +11,7 @@ from memfs.history.commits import actor_of, title_and_body, without_credentials
 from memfs.history.database import State, read_state, write_state
 from memfs.history.episode import COMMIT, episode_id
 from memfs.history.sources import Sources
+from memfs.model.encoding import trimmed
 from memfs.store.store import Store
 
 _COMMIT_TABLES = ("chain", "commits")
@@ -72,7 +73,7 @@ def _add_commits(
                 min(commit.authored_at, commit.committed_at),
                 commit.committed_at,
                 *title_and_body(commit.message),
-                orjson.dumps(paths, default=tuple),
+                trimmed(orjson.dumps(paths, default=tuple)),
             )
         )
     database.executemany("INSERT INTO chain VALUES (?, ?, ?, ?)", chain)

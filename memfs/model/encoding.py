@@ -27,9 +27,13 @@ _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 def encode(document: Json) -> bytes:
     import orjson
 
-    return orjson.dumps(
-        document, option=orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE
-    )
+    style = orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE
+    return trimmed(orjson.dumps(document, option=style))
+
+
+def trimmed(data: bytes) -> bytes:
+    """What orjson returns sits in a buffer of about 8 KB, too much to keep for each of thousands."""
+    return bytes(memoryview(data))
 
 
 def dumps(value: object) -> str:
@@ -99,6 +103,6 @@ def object_at(document: Json, key: str) -> Json:
 
 def objects_at(document: Json, key: str) -> list[Json]:
     values = document.get(key, [])
-    if type(values) is not list or any(type(value) is not dict for value in values):
+    if type(values) is not list or set(map(type, values)) - {dict}:
         raise ValueError(f"'{key}' is not a list of objects")
     return values

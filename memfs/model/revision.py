@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memfs.model.encoding import Json, object_at, objects_at, text_at, texts_at, without_empty
+from memfs.model.encoding import Json, object_at, objects_at, text_at, texts_at, trimmed, without_empty
 from memfs.model.ids import derived_id, digest, is_hash, is_id, is_word
 
 Links = Mapping[str, Sequence[str]]
@@ -82,7 +82,7 @@ class Recorded(NamedTuple):
 def _canonical(document: Json) -> bytes:
     import orjson
 
-    return orjson.dumps(document, option=orjson.OPT_SORT_KEYS)
+    return trimmed(orjson.dumps(document, option=orjson.OPT_SORT_KEYS))
 
 
 def record(document: Json, time: str) -> Recorded:

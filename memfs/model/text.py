@@ -17,6 +17,10 @@ def clean(text: str, field: str) -> str:
             text.encode()
         except UnicodeEncodeError:
             raise not_utf8(f"The {field}") from None
+    return with_lf(text)
+
+
+def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

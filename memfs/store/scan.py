@@ -76,6 +76,7 @@ class Scan:
             id_: folded.get(id_) or fold(history, self.contents.get)
             for id_, history in self.histories.items()
         }
+        self.erased = {memory.id for memory in self.memories.values() if memory.erased}
         self._recallable: dict[str, list[Memory]] = defaultdict(list)
         for memory in sorted(self.memories.values(), key=newest_first):
             if memory.recallable:
@@ -86,6 +87,8 @@ class Scan:
 
     def newest(self, type_: str, limit: int) -> list[Memory]:
         return self._recallable[type_][:limit]
+
+    outlines = newest
 
     def text(self, memory: Memory) -> Content:
         return self.contents[memory.content]

@@ -13,7 +13,7 @@ from memfs.model.operation import read_operation
 from memfs.model.revision import MEMORY, PROPOSAL, Recorded
 from memfs.model.vocabulary import TASK
 from memfs.store.cache.cache import Cache
-from memfs.store.cache.schema import unpack_all
+from memfs.store.cache.schema import unpack_all, unpack_outline
 from memfs.store.objects import CONTENT, ERASED, Damage, Objects, object_path
 from memfs.system.progress import Track, silent
 
@@ -22,6 +22,7 @@ PROJECT = "project"
 # A list in SQL, whose one parameter comes from `as_json`.
 EACH = "(SELECT value FROM json_each(?))"
 OPEN_PROPOSALS = f"kind = '{PROPOSAL}' AND status IN ('pending', 'approved') AND NOT erased"
+_NEWEST = "recallable AND type = ? ORDER BY instant DESC, id LIMIT ?"
 
 
 class Filter(NamedTuple):
@@ -87,8 +88,11 @@ class Store:
 
     def select(self, condition: str, parameters: Sequence[object] = ()) -> list[Memory]:
         """Memories by a condition on the `memories` table, which may end in ORDER BY and LIMIT."""
+        return unpack_all(self._records(condition, parameters))
+
+    def _records(self, condition: str, parameters: Sequence[object]) -> list[bytes]:
         sql = f"SELECT record FROM memories JOIN records USING (row) WHERE {condition}"
-        return unpack_all([record for (record,) in self.cache.query(sql, parameters)])
+        return [record for (record,) in self.cache.query(sql, parameters)]
 
     def count(self, condition: str, parameters: Sequence[object] = ()) -> int:
         return int(self.cache.query(f"SELECT count(*) FROM memories WHERE {condition}", parameters)[0][0])
@@ -117,7 +121,11 @@ class Store:
         return dict(self.cache.query("SELECT type, count(*) FROM memories WHERE recallable GROUP BY type"))
 
     def newest(self, type_: str, limit: int) -> list[Memory]:
-        return self.select("recallable AND type = ? ORDER BY instant DESC, id LIMIT ?", (type_, limit))
+        return self.select(_NEWEST, (type_, limit))
+
+    def outlines(self, type_: str, limit: int) -> list[Memory]:
+        """The newest, with only what a note's name and a page's line are made of."""
+        return [*map(unpack_outline, self._records(_NEWEST, (type_, limit)))]
 
     def erased_ids(self) -> set[str]:
         return {id_ for (id_,) in self.cache.query("SELECT id FROM memories WHERE erased")}

@@ -5,9 +5,14 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-# Never through a link, and never waiting on a pipe that stands where a file should.
-READ_FLAGS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+if TYPE_CHECKING:
+    from multiprocessing.context import ForkContext
+
+# Never waiting on a pipe that stands where a file should.
+READ_WITHOUT_WAITING = os.O_RDONLY | os.O_NONBLOCK
+READ_FLAGS = READ_WITHOUT_WAITING | os.O_NOFOLLOW
 
 
 @contextmanager
@@ -42,6 +47,21 @@ def sync_disk(folder: str) -> None:
     with _opened(folder) as descriptor:
         if ctypes.CDLL(None, use_errno=True).syncfs(descriptor) != 0:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), folder)
+
+
+def forkable_cores() -> int:
+    """Only a fork starts fast enough to be a worker, and only one with no other thread is safe."""
+    import threading
+
+    # A pool's locks live in /dev/shm, which some sandboxes lack.
+    safe = sys.platform == "linux" and threading.active_count() == 1 and os.access("/dev/shm", os.W_OK)
+    return len(os.sched_getaffinity(0)) if safe else 1
+
+
+def forking() -> "ForkContext":
+    from multiprocessing import get_context
+
+    return get_context("fork")
 
 
 def read_key(prompt: Callable[[], object]) -> str:

@@ -38,7 +38,7 @@ def _losses(before: Baseline, scan: Scan) -> Iterator[tuple[str, str, str, str]]
             yield "altered_object", kind, name, "its erased text is back"
         elif blob != stub and not whole:
             lost.append((kind, name))
-    erased = {id_ for id_, memory in scan.memories.items() if memory.erased}
+    erased = scan.erased
     reasons = {name for operation in scan.operations.values() for name in operation.erased_reasons(erased)}
     for (kind, name), data in before.read(lost).items():
         if digest(data) != name or (kind == CONTENT and _is_erased(data, erased, is_reason=name in reasons)):

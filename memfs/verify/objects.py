@@ -9,11 +9,11 @@ from memfs.system.files import path_as_text
 from memfs.verify.report import Problem
 
 
-def check_store(objects: Objects, scan: Scan, shown_as: str) -> Iterator[Problem]:
+def check_store(scan: Scan, shown_as: str) -> Iterator[Problem]:
     def shown(kind: str, name: str) -> str:
         return f"{shown_as}/{object_path(kind, name)}"
 
-    erased = {memory.id for memory in scan.memories.values() if memory.erased}
+    erased = scan.erased
     finish = "Run `memfs export`, which scrubs it, and commit the result."
     for (kind, name), damage in sorted(scan.damaged.items()):
         if damage != ERASED:
@@ -48,8 +48,11 @@ def check_store(objects: Objects, scan: Scan, shown_as: str) -> Iterator[Problem
             f"Run `memfs correct {id_} -a restore` on the one that holds.",
             "caution",
         )
+
+
+def check_strays(objects: Objects) -> Iterator[Problem]:
     for stray in objects.strays():
-        path = path_as_text(f"{shown_as}/{stray}")
+        path = path_as_text(f".sibyl/{stray}")
         yield Problem("stray_file", path, "This is not an object.", "Move it out of the store.", "caution")
 
 

@@ -1,6 +1,7 @@
 """Checks on an output folder: against its own manifest, and against the store."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from memfs.errors import MemfsError
 from memfs.export.generated import holds_any, is_own_note
@@ -10,7 +11,7 @@ from memfs.export.note import NOTES
 from memfs.export.options import Options
 from memfs.export.output import Output
 from memfs.export.pages import INDEX, Project
-from memfs.export.render import beside, hash_files, is_renderable, render
+from memfs.export.render import beside, content_digest, hash_files, is_renderable, render
 from memfs.export.selection import Shelf
 from memfs.model.text import plural
 from memfs.system.files import read_file
@@ -45,10 +46,11 @@ class OutputCheck:
             self._report("other_project", MANIFEST, message, "Check it with `memfs verify --manifest-only`.")
             return
         options = options or manifest.options or Options()
-        derived = hash_files(render(shelf, project, options, manifest.displaced).files)
-        self.current = derived.digest == manifest.digest
+        rendered = partial(render, shelf, project, options, manifest.displaced)
+        self.current = content_digest(rendered().files) == manifest.digest
         if self.current:
             return
+        derived = hash_files(rendered().files)
         differing = {path for path, _ in set(derived.files.items()) ^ set(manifest.files)}
         self.outdated = differing
         examples = ", ".join(sorted(differing, key=lambda path: ("/" not in path, path))[:3])
@@ -124,12 +126,10 @@ class OutputCheck:
                 self._report("modified_file", path, "It was changed after the export.", remedy)
         if found.digest != manifest.digest and not self.problems:
             self._report("wrong_digest", MANIFEST, "Its content_digest is not the digest of its files.")
-        counts = manifest.document.get("counts")
-        counted = (counts.get("files"), counts.get("notes")) if isinstance(counts, dict) else None
         notes = sum("/" in path for path in listed)
         if not listed.keys() & {INDEX, beside(INDEX)}:
             self._report("bad_manifest", MANIFEST, f"It does not list {INDEX}.")
-        elif counted != (len(listed) + 1, notes) or len(listed) != len(manifest.files):
+        elif manifest.counted != (len(listed) + 1, notes) or len(listed) != len(manifest.files):
             self._report("bad_manifest", MANIFEST, "Its counts do not match its list of files.")
         self.unowned = sorted(listing.keys() - listed.keys())
         for path in self.unowned:

@@ -12,7 +12,7 @@ from memfs.store.objects import Objects
 from memfs.store.scan import Scan
 from memfs.store.settings import Settings
 from memfs.system.parallel import alongside
-from memfs.verify.objects import check_store
+from memfs.verify.objects import check_store, check_strays
 from memfs.verify.outputs import OutputCheck
 from memfs.verify.report import Problem, Verification, conclude
 
@@ -31,18 +31,13 @@ def verify_project(
     allow_stale: bool,
     base: str | None = None,
 ) -> Verification:
-    outputs = [_named(root, settings, folder)] if folder is not None else []
-    unusable = []
-    for name in settings.outputs if folder is None else ():
-        try:
-            outputs.append(listed(root, settings, name)[0])
-        except MemfsError as error:
-            unusable.append(Problem(error.code, ".sibyl/memfs.json", error.message, error.hint))
+    outputs, unusable = _listed(root, settings) if folder is None else ([_named(root, settings, folder)], [])
     projections = [output for output in outputs if output.has_manifest]
-    with alongside(partial(_check_each, projections), worth_it=any(map(_is_large, projections))) as checked:
+    without_store = partial(_check_files, objects, projections)
+    with alongside(without_store, worth_it=any(map(_is_large, projections))) as checked:
         scan = Scan(objects)
-        checks = checked()
-    problems = list(check_store(objects, scan, ".sibyl"))
+        strays, checks = checked()
+    problems = [*check_store(scan, ".sibyl"), *strays]
     if settings.conflicted:
         message = "It holds merge conflict markers."
         problems.append(Problem("conflicted", ".sibyl/memfs.json", message, "Run `memfs export`."))
@@ -56,9 +51,8 @@ def verify_project(
         problems += check_policy(scan, scan.contents)
     if private:
         # What is wrong there is this user's to know, but only damage fails the project's check.
-        problems += [p for p in check_store(private, Scan(private), private.base) if p.level == "error"]
+        problems += [p for p in check_store(Scan(private), private.base) if p.level == "error"]
     problems += unusable
-    erased = {memory.id for memory in scan.memories.values() if memory.erased}
     for check in checks:
         options = (
             listed_options(settings, check.output.name) if check.output.name in settings.outputs else None
@@ -66,7 +60,7 @@ def verify_project(
         check.compare(
             scan, Project(settings.project_id, settings.project_name), options, allow_stale=allow_stale
         )
-        check.find_leftovers(settings.project_id, erased, allow_stale=allow_stale)
+        check.find_leftovers(settings.project_id, scan.erased, allow_stale=allow_stale)
         problems += check.problems
     summaries = [check.summary() for check in checks]
     for output in (output for output in outputs if not output.has_manifest):
@@ -75,7 +69,7 @@ def verify_project(
 
         chosen = listed_options(settings, output.name)._replace(format=output.format)
         summary, found = check_sealed(
-            Job(scan, objects, settings, output, chosen), erased, allow_stale=allow_stale
+            Job(scan, objects, settings, output, chosen), scan.erased, allow_stale=allow_stale
         )
         summaries.append(summary)
         problems += found
@@ -83,8 +77,19 @@ def verify_project(
     return conclude(problems, count, summaries, strict=strict)
 
 
-def _check_each(outputs: list[Output]) -> list[OutputCheck]:
-    return [OutputCheck(output) for output in outputs]
+def _listed(root: str, settings: Settings) -> tuple[list[Output], list[Problem]]:
+    outputs, unusable = [], []
+    for name in settings.outputs:
+        try:
+            outputs.append(listed(root, settings, name)[0])
+        except MemfsError as error:
+            unusable.append(Problem(error.code, ".sibyl/memfs.json", error.message, error.hint))
+    return outputs, unusable
+
+
+def _check_files(objects: Objects, outputs: list[Output]) -> tuple[list[Problem], list[OutputCheck]]:
+    """All that can be checked before any object is read."""
+    return [*check_strays(objects)], [OutputCheck(output) for output in outputs]
 
 
 def _is_large(output: Output) -> bool:

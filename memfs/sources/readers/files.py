@@ -6,7 +6,9 @@ from pathlib import Path
 
 from memfs.errors import MemfsError
 from memfs.model.limits import KIB, MAX_BODY_BYTES, MAX_TITLE_CHARS, MIB
+from memfs.model.text import with_lf
 from memfs.sources.draft import Draft
+from memfs.system.posix import READ_WITHOUT_WAITING
 
 
 def refusal(reason: str) -> MemfsError:
@@ -26,8 +28,7 @@ def exceeds(text: str, limit: int) -> bool:
 def read_text(path: Path, limit: int, margin: int = 0) -> str:
     """Read a file of at most `limit` bytes, plus a `margin` for what surrounds its content."""
     try:
-        # Opening a named pipe would otherwise wait for a writer.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        descriptor = os.open(path, READ_WITHOUT_WAITING)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
@@ -43,10 +44,6 @@ def read_text(path: Path, limit: int, margin: int = 0) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise refusal(f"not UTF-8 (line {line}); save it as UTF-8") from error
-
-
-def with_lf(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def within_limits(draft: Draft) -> Draft:

@@ -3,8 +3,7 @@
 import re
 from typing import Any
 
-from memfs.model.text import title_from
-from memfs.sources.readers.files import with_lf
+from memfs.model.text import title_from, with_lf
 
 MAX_DEPTH = 32
 _NOTHING = frozenset(

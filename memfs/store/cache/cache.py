@@ -63,9 +63,12 @@ class Cache:
         """Run `work` in one transaction. It may be run a second time, on another database."""
 
         def transaction(database: sqlite3.Connection) -> _Result:
+            files.keep_pages(database, writing=True)
             with database:
                 database.execute("BEGIN IMMEDIATE")
-                return work(database)
+                result = work(database)
+            files.keep_pages(database, writing=False)
+            return result
 
         try:
             return self.read(transaction)

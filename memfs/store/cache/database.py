@@ -108,6 +108,11 @@ def rewrite(database: sqlite3.Connection) -> None:
         database.execute("PRAGMA temp_store = MEMORY")
 
 
+def keep_pages(database: sqlite3.Connection, *, writing: bool) -> None:
+    """A bulk write comes back to every page of its indexes. A bulk read sees each page once."""
+    database.execute(f"PRAGMA cache_size = {-64_000 if writing else -16_000}")
+
+
 def _primary_code(error: sqlite3.DatabaseError) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
@@ -116,9 +121,9 @@ def _connect(path: str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     # The journal stays the default kind: unlike a WAL, it suits a read-only checkout and keeps no old pages.
     database.executescript(
-        "PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
-        "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -64000;"
+        "PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;"
     )
+    keep_pages(database, writing=False)
     return database
 
 

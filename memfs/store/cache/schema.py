@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from memfs.model.encoding import loads
+from memfs.model.encoding import loads, trimmed
 from memfs.model.memory import Memory
-from memfs.model.revision import Proposed, Revision
+from memfs.model.revision import MEMORY, Links, Proposed, Revision
 
 VERSION = 4
 
@@ -61,11 +61,13 @@ PRIVATE_UNSETTLED = "erasure: private copies"
 PROJECT_UNSETTLED = "erasure: committed files"
 CACHE_UNSETTLED = "erasure: unused space in this file"
 
+_NO_LINKS: Links = {}
+
 
 def pack(memory: Memory) -> bytes:
     import orjson
 
-    return orjson.dumps(memory, default=tuple)
+    return trimmed(orjson.dumps(memory, default=tuple))
 
 
 def unpack(record: bytes) -> Memory:
@@ -75,6 +77,17 @@ def unpack(record: bytes) -> Memory:
 def unpack_all(records: Sequence[bytes]) -> list[Memory]:
     """One parse for all, which an export of many thousands notices."""
     return [*map(_with_proposal, map(Memory._make, loads(b"[%b]" % b",".join(records))))]
+
+
+def unpack_outline(record: bytes) -> Memory:
+    """Of a recallable memory, without its links, heads, tags and paths, which are most of its size."""
+    id_, _, type_, _, _, _, _, number, _, diverged, _, content, title, slug, _, _, time, instant = loads(
+        record
+    )
+    return Memory(
+        id_, MEMORY, type_, "active", (), _NO_LINKS, None, number, (),
+        diverged, False, content, title, slug, (), (), time, instant,
+    )  # fmt: skip
 
 
 def _with_proposal(memory: Memory) -> Memory:

@@ -3,6 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import orjson
 
@@ -19,9 +20,7 @@ from memfs.store.cache import fulltext
 from memfs.store.cache.schema import CACHE_UNSETTLED, PRIVATE_UNSETTLED, PROJECT_UNSETTLED, pack
 from memfs.store.objects import CONTENT, OPS, Damage, Objects
 
-# How much text is held between reading an object and deriving its memory, to save a second read.
-_HELD_CHARS = 30_000_000
-_HELD_HISTORIES = 30_000
+_HELD_REVISIONS = 150_000
 _BATCH = 2000
 # A merge can bring a proposal or a copy of a memory that was erased on this side.
 _COPY_OF_ERASED = """
@@ -29,6 +28,12 @@ _COPY_OF_ERASED = """
     WHERE name IN ('target', 'derived_from')
     AND value IN (SELECT id FROM memories WHERE erased) AND NOT erased
 """
+
+
+class _Rows(NamedTuple):
+    memory: tuple[object, ...]
+    record: tuple[int, bytes]
+    labels: list[tuple[str, str, int]]
 
 
 def read_history(database: sqlite3.Connection, memory: str) -> list[Recorded]:
@@ -46,30 +51,23 @@ class Update:
         self.objects = objects
         self.now = now
         self.touched: set[str] = set()
-        self.held: dict[str, Content | None] = {}
-        self.room = _HELD_CHARS
+        self.derived: set[str] = set()
+        # The owner of each content object that deriving has read, or None if it could not be used.
+        self.owners: dict[str, str | None] = {}
         # With nothing cached, every revision passes through here and need not be read back.
         self.from_nothing = database.execute("SELECT 1 FROM objects LIMIT 1").fetchone() is None
         self.histories: dict[str, list[Recorded]] | None = defaultdict(list) if self.from_nothing else None
+        self.room = _HELD_REVISIONS
         self.erasure_arrived = False
 
     def run(self, changed: dict[str, int | None]) -> None:
         """`changed` has each changed folder's mtime, or None for one that is gone."""
         # Operations first: whatever one names was in place before it, even with a writer at work.
-        for folder in self.objects.track(sorted(changed, reverse=True), "Indexing"):
-            mtime = changed[folder]
-            kind, fan_out = folder.split("/")
-            self._folder(kind, fan_out, present=mtime is not None)
-            if mtime is None:
-                self.database.execute("DELETE FROM folders WHERE name = ?", (folder,))
-            else:
-                # One as young as this pass could change again and keep its mtime.
-                trusted = mtime if mtime < self.now else -1
-                self.database.execute("REPLACE INTO folders VALUES (?, ?)", (folder, trusted))
-        touched = sorted(self.touched)
-        for start in range(0, len(touched), _BATCH):
-            self._derive(touched[start : start + _BATCH])
-        if touched:
+        # Deriving then reads the texts in use, so that the pass over content need not read them again.
+        for kind in (OPS, CONTENT):
+            self._folders(kind, changed)
+            self._derive_touched()
+        if self.derived:
             self.database.execute("DELETE FROM memos WHERE volatile")
             self.erasure_arrived |= self.database.execute(_COPY_OF_ERASED).fetchone() is not None
         if self.erasure_arrived:
@@ -78,6 +76,17 @@ class Update:
             if not self.from_nothing:
                 memos.append((CACHE_UNSETTLED,))
             self.database.executemany("REPLACE INTO memos VALUES (?, CAST('true' AS BLOB), 0)", memos)
+
+    def _folders(self, kind: str, changed: dict[str, int | None]) -> None:
+        for folder in self.objects.track(sorted(f for f in changed if f.startswith(kind)), "Indexing"):
+            mtime = changed[folder]
+            self._folder(kind, folder.partition("/")[2], present=mtime is not None)
+            if mtime is None:
+                self.database.execute("DELETE FROM folders WHERE name = ?", (folder,))
+            else:
+                # One as young as this pass could change again and keep its mtime.
+                trusted = mtime if mtime < self.now else -1
+                self.database.execute("REPLACE INTO folders VALUES (?, ?)", (folder, trusted))
 
     def _folder(self, kind: str, fan_out: str, *, present: bool) -> None:
         query = "SELECT name, signature, problem FROM objects WHERE kind = ? AND name BETWEEN ? AND ?"
@@ -123,16 +132,16 @@ class Update:
         self._touch(self.database.execute(query, (content[:12],)))
 
     def _add_content(self, name: str) -> tuple[str, str]:
+        if owner := self.owners.get(name):
+            return owner, ""
         content = self.objects.content(name)
-        if isinstance(content, Damage):
-            self.held[name] = None
-            self.touched.add(content.owner)
-            return content.owner, content.problem
-        self.touched.add(content.memory)
-        self.room -= len(content.body) + 1000
-        if self.room > 0:
-            self.held[name] = content
-        return content.memory, ""
+        owner, problem = (
+            (content.owner, content.problem) if isinstance(content, Damage) else (content.memory, "")
+        )
+        # A reason or an earlier text changes nothing about a memory that was derived a moment ago.
+        if name in self.owners or owner not in self.derived:
+            self.touched.add(owner)
+        return owner, problem
 
     def _add_operation(self, name: str) -> tuple[str, str]:
         parsed = self.objects.operation(name)
@@ -152,41 +161,56 @@ class Update:
         for entry in recorded:
             self.touched.add(entry.revision.memory)
             if self.histories is not None:
-                self.histories[entry.revision.memory].append(entry)
-        if self.histories and len(self.histories) > _HELD_HISTORIES:
+                self.histories[entry.revision.memory].append(Recorded(entry.id, time, entry.revision))
+        self.room -= len(recorded)
+        if self.room < 0:
             self.histories = None
         return "", ""
 
-    def _load(self, name: str) -> Content | None:
-        if name not in self.held:
-            content = self.objects.content(name)
-            self.held[name] = None if isinstance(content, Damage) else content
-        return self.held[name]
-
-    def _derive(self, ids: list[str]) -> None:
-        execute = self.database.execute
-        row = execute("SELECT coalesce(max(row), 0) FROM memories").fetchone()[0]
-        memories, records, labels = [], [], []
-        for id_ in ids:
-            if not self.from_nothing:
+    def _derive_touched(self) -> None:
+        rows: list[_Rows] = []
+        number = self.database.execute("SELECT coalesce(max(row), 0) FROM memories").fetchone()[0]
+        for id_ in self.objects.track(sorted(self.touched), "Indexing"):
+            if id_ in self.derived or not self.from_nothing:
                 self._drop(id_)
-            history = (
-                read_history(self.database, id_) if self.histories is None else self.histories.pop(id_, [])
-            )
-            if not history:
-                continue
-            row += 1
-            memory = fold(history, self._load)
-            self.erasure_arrived |= memory.erased
-            standing = (memory.status, memory.recallable, memory.erased, memory.diverged, memory.instant)
-            memories.append((row, id_, memory.kind, memory.type, *standing, not memory.content))
-            records.append((row, pack(memory)))
-            labels += [
-                (name, value, row) for name, value in _labels(memory, self.held.pop(memory.content, None))
-            ]
-        self.database.executemany("INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", memories)
-        self.database.executemany("INSERT INTO records VALUES (?, ?)", records)
-        self.database.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?, ?)", labels)
+            self.derived.add(id_)
+            held = self.histories
+            if history := read_history(self.database, id_) if held is None else held.pop(id_, None):
+                number += 1
+                rows.append(self._derive(history, number))
+            if len(rows) == _BATCH:
+                self._insert(rows)
+                rows = []
+        self._insert(rows)
+        self.touched, self.histories = set(), None
+
+    def _derive(self, history: list[Recorded], row: int) -> _Rows:
+        texts: dict[str, Content] = {}
+
+        def load(name: str) -> Content | None:
+            content = self.objects.content(name)
+            if isinstance(content, Damage):
+                self.owners[name] = None
+                return None
+            self.owners[name], texts[name] = content.memory, content
+            return content
+
+        memory = fold(history, load)
+        self.erasure_arrived |= memory.erased
+        standing = (memory.status, memory.recallable, memory.erased, memory.diverged, memory.instant)
+        return _Rows(
+            (row, memory.id, memory.kind, memory.type, *standing, not memory.content),
+            (row, pack(memory)),
+            [(name, value, row) for name, value in _labels(memory, texts.get(memory.content))],
+        )
+
+    def _insert(self, rows: list[_Rows]) -> None:
+        insert = self.database.executemany
+        insert("INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [each.memory for each in rows])
+        insert("INSERT INTO records VALUES (?, ?)", [each.record for each in rows])
+        insert(
+            "INSERT OR IGNORE INTO labels VALUES (?, ?, ?)", [label for each in rows for label in each.labels]
+        )
 
     def _drop(self, id_: str) -> None:
         execute = self.database.execute

@@ -5,11 +5,11 @@ from typing import Any
 
 import orjson
 
-from memfs.model.text import flatten, title_from
+from memfs.model.text import flatten, title_from, with_lf
 from memfs.model.vocabulary import TASK
 from memfs.sources.draft import Draft
 from memfs.sources.readers import frontmatter
-from memfs.sources.readers.files import refusal, with_lf
+from memfs.sources.readers.files import refusal
 from memfs.sources.readers.labels import Fields
 from memfs.sources.readers.values import as_typed, is_nothing, text_of, texts
 
