@@ -8,12 +8,11 @@ from memfs.api.calls import reads, writes
 from memfs.api.writing import Receipt, Writing
 from memfs.errors import one_of, usage_error
 from memfs.model.content import Content, with_text
-from memfs.model.heads import STATUSES
 from memfs.model.memory import Memory, newest_first
 from memfs.model.plan import Plan, edit_with_text
 from memfs.model.revision import MEMORY, Revision
 from memfs.model.text import as_type
-from memfs.model.vocabulary import TASK, TYPES
+from memfs.model.vocabulary import STATUSES, TASK, TYPES
 from memfs.store.store import Bound, Filter, Store
 
 

@@ -6,12 +6,8 @@ from memfs.model.content import NO_DATE, Content
 from memfs.model.memory import Memory
 from memfs.model.revision import MEMORY, Recorded, Revision
 from memfs.model.times import instant
+from memfs.model.vocabulary import STATUSES
 
-# From least to most restrictive. A status that a later release adds counts as the most.
-STATUSES = (
-    *("active", "approved", "pending", "promoted", "proposed", "deprecated", "contested", "superseded"),
-    *("archived", "tombstoned", "rejected", "applied", "deleted"),
-)
 _RETRACTIONS = ("contested", "superseded", "tombstoned")
 _NO_TEXT = Content("")
 

@@ -1,4 +1,4 @@
-"""The words that memfs knows: types of memory, and the states of a task."""
+"""The words that memfs knows: types and statuses of memory, and the states of a task."""
 
 from functools import cache
 
@@ -8,6 +8,12 @@ SIBYL_TYPES = (
 )
 MEMZOI_TYPES = ("fact", "relationship", "warning", "failed_attempt", "risk", "instruction_projection")
 TYPES = (*SIBYL_TYPES, *MEMZOI_TYPES)
+
+# From least to most restrictive. A status that a later release adds counts as the most.
+STATUSES = (
+    *("active", "approved", "pending", "promoted", "proposed", "deprecated", "contested", "superseded"),
+    *("archived", "tombstoned", "rejected", "applied", "deleted"),
+)
 
 TASK = "task"
 TASK_STATUSES = ("backlog", "todo", "doing", "blocked", "review", "done", "archived")

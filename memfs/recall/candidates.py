@@ -29,12 +29,15 @@ def candidates(reach: Reach, statistics: Statistics, terms: Sequence[str], count
         sql = f"SELECT row {_MATCHES} AND ({reach.condition}) {_RANK}"
         found = reach.store.cache.query(sql, (expression("OR", terms), *reach.parameters, count or -1))
         return texts_of(reach, [row for (row,) in found])
-    rows = _few(reach) or as_json(_likely(reach, terms, statistics))
+    few = _few(reach)
+    if few == "[]":
+        return []
+    rows = few or as_json(_likely(reach, terms, statistics))
     # The commonest terms cost the most to walk and move a score the least. The second pass counts them.
     walked = _within(_WALKED, terms, statistics) or terms[:1]
     sql = f"SELECT rowid FROM fulltext WHERE fulltext MATCH ? AND +rowid IN {EACH} {_RANK}"
     best = [row for (row,) in reach.store.cache.query(sql, (expression("OR", walked), rows, count))]
-    if len(best) < count:
+    if len(best) < count and not (few and walked == terms):
         best += matching(reach, expression("OR", terms), count)
     return texts_of(reach, [*dict.fromkeys(best)][:count])
 
