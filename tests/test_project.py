@@ -14,6 +14,7 @@ import memfs
 from memfs_cli import catalog
 from memfs_cli.arguments import parse
 from scripts.generate import generated
+from tests.bench.surface.jobs import JOBS, UNLISTED
 from tests.support import ROOT, Checkout
 
 # A package imports only from those before it, and from its own layer.
@@ -69,6 +70,11 @@ def test_no_part_of_the_workspace_hides_a_method_of_another():
         name for part in memfs.Workspace.__mro__[:-1] for name in vars(part) if name[:2] != "__"
     )
     assert [name for name, count in methods.items() if count > 1] == []
+
+
+def test_the_benchmark_times_every_command():
+    untimed = {command.name for command in catalog.commands()} - JOBS.keys()
+    assert untimed == UNLISTED.keys()
 
 
 def test_the_reference_and_the_schemas_are_current():

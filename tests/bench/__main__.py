@@ -1,4 +1,4 @@
-"""Time memfs beside its peers, and print a Markdown table.
+"""Time memfs beside its peers, and print Markdown tables.
 
 The exit status is 1 if a command failed or gave a wrong result. A missed target shows in the table only,
 since times on a shared machine are noisy.
@@ -26,6 +26,9 @@ def parse_arguments():
     parser.add_argument(
         "--peer-python", metavar="PATH", help="the interpreter for peers (default: look on PATH and in pyenv)"
     )
+    parser.add_argument(
+        "--notes", metavar="FOLDER", type=Path, help="real Markdown notes, for the group `real`"
+    )
     return parser.parse_args()
 
 
@@ -34,7 +37,7 @@ def run_groups(bench, names):
     for name in names:
         try:
             for row in importlib.import_module(f"{groups.__name__}.{name}").measure(bench):
-                progress(report.table_line(row))
+                progress(row.line())
                 rows.append(row)
         except Failure as failure:
             progress(f"{name}: {failure}")
@@ -50,7 +53,7 @@ def main():
         sys.exit(f"memfs could not be built and installed: {failure}")
     # Not under .bench/: there, git and memfs would find this repository above every scratch project.
     with tempfile.TemporaryDirectory(prefix="memfs-bench-") as scratch:
-        bench = Bench(environment, Path(scratch), quick=arguments.quick, peer_python=arguments.peer_python)
+        bench = Bench(environment, Path(scratch), arguments.quick, arguments.peer_python, arguments.notes)
         rows, failed = run_groups(bench, arguments.only or GROUPS)
     print(report.document(rows, failed, quick=arguments.quick))
     return 1 if failed else 0

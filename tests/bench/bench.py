@@ -34,12 +34,13 @@ def exported_notes(output):
 
 
 class Bench:
-    def __init__(self, environment, scratch, quick, peer_python):
+    def __init__(self, environment, scratch, quick, peer_python, real_notes):
         self.python = environment / "bin/python"
         self.program = environment / "bin/memfs"
         self.scratch = scratch
         self.quick = quick
         self.peer_python = peer_python
+        self.real_notes = real_notes
         self.projects = {}
         self.peers = {}
         home = self.fresh_folder()

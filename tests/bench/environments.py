@@ -5,6 +5,7 @@ import platform
 import shutil
 import sys
 import tempfile
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,6 +30,11 @@ def install_memfs():
         pip(environment, "uninstall", "--yes", "agent-memfs")
         pip(environment, "install", *Path(folder).glob("*.whl"))
     return environment
+
+
+def install_mcp(environment):
+    extras = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    pip(environment, "install", *extras["mcp"])
 
 
 def install_peer(requirement, python_version, interpreter=None):

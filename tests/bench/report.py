@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tests.bench.timing import Timing
 
 COLUMNS = ("job", "memfs", "peer or floor", "ratio", "target", "met")
+INTERFACES = ("command", "command line", "Python", "MCP")
 
 
 class Faster(NamedTuple):
@@ -34,12 +35,42 @@ class Within(NamedTuple):
         return f"at most {self.factor:g}x" + (f", {self.most_bytes / 1e6:.0f} MB" if self.most_bytes else "")
 
 
+class Untargeted:
+    def judge(self, ours, theirs):
+        return f"{ours / theirs:.2f}x as long", None
+
+    def __str__(self):
+        return "none"
+
+
 class Row(NamedTuple):
     job: str
     ours: Timing
     rival: str
     theirs: Timing | None
-    target: Faster | Within
+    target: Faster | Within | Untargeted
+
+    def line(self):
+        ratio, verdict = "", "not measured"
+        if self.theirs:
+            ratio, met = self.target.judge(self.ours.seconds, self.theirs.seconds)
+            fits = self.ours.peak_bytes < (getattr(self.target, "most_bytes", 0) or float("inf"))
+            verdict = "" if met is None else "yes" if met and fits else "**no**"
+        rival = f"{self.rival}: {describe(self.theirs)}"
+        return line([self.job, describe(self.ours), rival, ratio, str(self.target), verdict])
+
+
+class Times(NamedTuple):
+    job: str
+    # For each size, the seconds through each interface, or None where it has no such call.
+    by_size: dict[int, list[float | None]]
+
+    def line(self):
+        cells = (
+            " / ".join(f"{each * 1000:,.0f}" for each in seconds if each)
+            for seconds in zip(*self.by_size.values(), strict=True)
+        )
+        return line([f"`{self.job}`", *cells])
 
 
 def describe(timing):
@@ -50,19 +81,16 @@ def line(cells):
     return f"| {' | '.join(cells)} |"
 
 
-def table_line(row):
-    ratio, verdict = "", "not measured"
-    if row.theirs:
-        ratio, met = row.target.judge(row.ours.seconds, row.theirs.seconds)
-        met &= row.ours.peak_bytes < (getattr(row.target, "most_bytes", 0) or float("inf"))
-        verdict = "yes" if met else "**no**"
-    rival = f"{row.rival}: {describe(row.theirs)}"
-    return line([row.job, describe(row.ours), rival, ratio, str(row.target), verdict])
+def table(columns, rows):
+    return [line(columns), line(["---"] * len(columns)), *(row.line() for row in rows)]
 
 
 def document(rows, failed_groups, quick):
-    lines = [line(COLUMNS), line(["---"] * len(COLUMNS)), *map(table_line, rows)]
+    lines = table(COLUMNS, [row for row in rows if isinstance(row, Row)])
     lines += [line([group, "**failed**", "", "", "", "**no**"]) for group in failed_groups]
+    if times := [row for row in rows if isinstance(row, Times)]:
+        sizes = " / ".join(f"{size:,}" for size in times[0].by_size)
+        lines += ["", f"Milliseconds at {sizes} memories:", "", *table(INTERFACES, times)]
     lines += [
         "",
         "Median time and peak resident memory of the whole process. "

@@ -1,11 +1,10 @@
 """The MCP server: how soon it is ready, and how long a warm call takes."""
 
-import tomllib
 from contextlib import ExitStack
 from statistics import median
 
 from tests.bench import corpus
-from tests.bench.environments import REPOSITORY, pip
+from tests.bench.environments import install_mcp
 from tests.bench.mcp_client import Connection
 from tests.bench.peers import basic_memory, server_memory
 from tests.bench.processes import expect
@@ -72,8 +71,7 @@ def warm(bench, project, size, job, calls):
 
 
 def measure(bench):
-    extras = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["optional-dependencies"]
-    pip(bench.python.parents[1], "install", *extras["mcp"])
+    install_mcp(bench.python.parents[1])
     size = bench.size(10_000)
     project = bench.project(size)
     yield ready(bench, project, size)

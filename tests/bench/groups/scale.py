@@ -6,7 +6,7 @@ from tests.bench.bench import NOTES_FOLDER
 from tests.bench.everyday import everyday
 from tests.bench.processes import expect
 from tests.bench.report import Row, Within
-from tests.bench.timing import Trial, time_trial
+from tests.bench.timing import Trial, summary, time_trial
 
 MOST_BYTES = 500e6
 
@@ -24,14 +24,17 @@ def bulk(bench, size):
     timings["export"] = timed(f"{size:,} notes", "export", "--notes", "all")
     timings["verify"] = timed("is current", "verify")
     shutil.rmtree(project / ".sibyl/cache")
-    timings["cache rebuild"] = timed("There are more", "list")
+    timings["cache rebuild, as in a fresh clone"] = timed("There are more", "list")
     timings["first search"] = timed("**", "search", "error")
     return timings
 
 
 def measure(bench):
     size = bench.size(100_000)
-    yield from everyday(bench, bench.project(size, 60), f"{size:,} memories", Within(2.5))
-    small, large = bulk(bench, size // 10), bulk(bench, size)
+    commands = ("show", "session", "remember")
+    yield from everyday(bench, bench.project(size, 60), f"{size:,} memories", Within(2.5), commands)
+    # The small runs stand on both sides of the large one, so that a slow spell of the machine falls on both.
+    first, large, *others = [bulk(bench, each) for each in (size // 10, size, size // 10, size // 10)]
     for job, timing in large.items():
-        yield Row(f"{job}, {size:,} memories", timing, f"{size // 10:,}", small[job], Within(12, MOST_BYTES))
+        small = summary([run[job] for run in (first, *others)])
+        yield Row(f"{job}, {size:,} memories", timing, f"{size // 10:,}", small, Within(12, MOST_BYTES))

@@ -65,5 +65,4 @@ def measure(bench):
         "a 4 MiB body": largest,
     }
     for shape, edits in shapes.items():
-        commands = ("show", "search", "session", "remember")
-        yield from everyday(bench, project_of(bench, edits()), shape, Within(2.5), commands)
+        yield from everyday(bench, project_of(bench, edits()), shape, Within(2.5))

@@ -1,0 +1,1 @@
+"""Every command through each of its interfaces."""
