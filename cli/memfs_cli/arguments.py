@@ -1,43 +1,41 @@
 """A command's arguments, parsed by docopt from its usage text."""
 
 import re
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from docopt import DocoptExit, docopt
 
 import memfs
 from memfs.api.base import Base
-from memfs.api.finding import find_root, root_of
+from memfs.api.finding import root_of
 from memfs.errors import MemfsError, nearest, usage_error
-from memfs.store.scopes import MOUNTED
 from memfs.system.failures import explained
 from memfs_cli import terminal
 from memfs_cli.catalog import Command
 
-if TYPE_CHECKING:
-    from memfs.api.memories import Summary
-    from memfs.recall.search import Result
-
 _Part = TypeVar("_Part", bound=Base)
-_Found = TypeVar("_Found", "Summary", "Result")
 
 # No real argument holds it. Put before a word, it keeps docopt from reading that as an option.
 _SHIELD = "\0"
-_SAME_FLAG = {
-    "--kind": "--type",
-    "--tag": "--tags",
-    "--token-budget": "--budget",
-    "--scope": "--target-scope",
-    "--scope-key": "--target-key",
-}
+# A command that has one flag of a group takes the others for it.
+_SAME_FLAGS = (
+    ("--type", "--kind", "-k"),
+    ("--tags", "--tag"),
+    ("--budget", "--token-budget"),
+    ("--scope", "--target-scope", "--scope-kind"),
+    ("--scope-key", "--target-key"),
+    ("--body", "--content"),
+    ("--preview", "--dry-run"),
+    ("--apply", "--persist"),
+)
 
 
 class Arguments:
-    def __init__(self, values: dict[str, Any]) -> None:
+    def __init__(self, values: dict[str, Any], actor: str | None) -> None:
         self._values = values
+        self.actor = actor
         if key := values.get("--scope-key"):
             # The library takes the two as one: "team:platform".
             flags = [flag for flag in ("--scope", "--scope-kind", "--visibility") if values.get(flag)]
@@ -57,54 +55,13 @@ class Arguments:
         """Just one part of the workspace, for the commands that agents run on every turn."""
         root = root_of(".", self._values.get("--project"))
         with explained(root):
-            return kind(root, actor=self._values.get("--actor"), track=terminal.track)
+            return kind(root, actor=self.actor, track=terminal.track)
 
-    @property
-    def any_workspace(self) -> "memfs.Workspace":
-        """Mounts belong to the user, so outside a project any known one serves."""
-        known = [] if self["--project"] or find_root(".") else memfs.projects()
-        return memfs.open(known[0].root, actor=self["--actor"]) if known else self.workspace
-
-    def in_each_project(self, kind: type[_Part], ask: Callable[[_Part], list[_Found]]) -> list[_Found]:
-        """With --all-projects, what every project answers, each result with its project's name."""
-        if not self["--all-projects"]:
-            return ask(self.part(kind))
-        found: dict[tuple[str, str], _Found] = {}
-        for workspace in self.workspaces():
-            name = workspace.project_show().name
-            for each in ask(cast(_Part, workspace)):
-                # A mounted store is the same in every project.
-                mounted = each.scope in MOUNTED
-                found.setdefault(
-                    (each.id, "" if mounted else name), each if mounted else each._replace(project=name)
-                )
-        return list(found.values())
-
-    def workspaces(self) -> list["memfs.Workspace"]:
-        """With --all-projects, every project that was used on this machine."""
-        if not self["--all-projects"]:
-            return [self.workspace]
-        if self["--project"]:
-            raise usage_error("--project and --all-projects contradict each other.", "Give one of them.")
-        return [
-            memfs.open(known.root, actor=self["--actor"], track=terminal.track) for known in memfs.projects()
-        ]
-
-    def holder_of(self, handle: str) -> "memfs.Workspace":
-        """The workspace in which a handle means something."""
-        if not self["--all-projects"]:
-            return self.workspace
-        holders = []
-        for workspace in self.workspaces():
-            with suppress(MemfsError):
-                workspace.show(handle)
-                holders.append(workspace)
-        if len(holders) != 1:
-            message = f"'{handle}' matches a memory in {len(holders)} projects."
-            raise MemfsError(
-                "ambiguous" if holders else "not_found", message, "Give its full id, or --project."
-            )
-        return holders[0]
+    def either(self, one: str, other: str) -> Any:
+        """What can be given in two ways."""
+        if self[one] is not None and self[other] is not None:
+            raise usage_error(f"{one} and {other} are the same thing.", "Give one of them.")
+        return self[other] if self[one] is None else self[one]
 
     def words(self, name: str) -> list[str]:
         """An option that may be repeated, or given as a list with commas."""
@@ -143,7 +100,9 @@ def parse(command: Command, argv: Sequence[str]) -> Arguments | None:
         values = docopt(f"Usage: memfs {grammar}\n\n{options}", tokens, default_help=False)
     except DocoptExit:
         raise _misfit(command, grammar, [token for token in tokens if token.startswith(_SHIELD)]) from None
-    return Arguments({name: _unshielded(value) for name, value in values.items()})
+    given = {name: _unshielded(value) for name, value in values.items()}
+    # A command that describes --actor itself filters by it.
+    return Arguments(given, None if " --actor=" in command.module.USAGE else given.get("--actor"))
 
 
 def _checked(command: Command, pattern: str, argv: Sequence[str]) -> list[str]:
@@ -161,7 +120,7 @@ def _checked(command: Command, pattern: str, argv: Sequence[str]) -> list[str]:
             flag, equals, value = (
                 word.partition("=") if word[1] == "-" else (word[:2], word[2:], word[2:].lstrip("="))
             )
-            flag = flag if flag in takes_value else long_form.get(flag) or _SAME_FLAG.get(flag, flag)
+            flag = flag if flag in takes_value else long_form.get(flag) or _same_flag(flag, takes_value)
             if flag not in takes_value or (equals and not takes_value[flag]):
                 raise _unknown(command, word.partition("=")[0], takes_value)
             if not takes_value[flag]:
@@ -174,6 +133,10 @@ def _checked(command: Command, pattern: str, argv: Sequence[str]) -> list[str]:
                 raise usage_error(f"{flag} was given twice.", "Give it once.")
             tokens.append(f"{flag}={_SHIELD}{given}")
     return tokens
+
+
+def _same_flag(flag: str, known: dict[str, bool]) -> str:
+    return next((other for group in _SAME_FLAGS if flag in group for other in group if other in known), flag)
 
 
 def _unknown(command: Command, flag: str, known: dict[str, bool]) -> MemfsError:

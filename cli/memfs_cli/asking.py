@@ -23,7 +23,7 @@ def body_from(typed: str | None, file: str | None, *, piped: bool = True) -> str
     if typed is not None and file is not None:
         raise usage_error("The body was given twice.", "Leave out --content-file or the text.")
     if "-" in (typed, file) or (piped and typed is None and file is None and not os.isatty(0)):
-        return (_read(sys.stdin.buffer, "The input") if sys.stdin else "") or None
+        return _read(sys.stdin.buffer, "The input") or None
     if file is None:
         return typed
     with open(file, "rb") as stream:

@@ -9,6 +9,8 @@ from typing import NoReturn
 
 # A command is over before a collection could pay for itself. Those that stay running turn it back on.
 gc.disable()
+# Ctrl-C is quiet while the rest loads, too.
+sys.excepthook = lambda kind, *rest: None if kind is KeyboardInterrupt else sys.__excepthook__(kind, *rest)
 
 import memfs  # noqa: E402
 from memfs.system.failures import explained  # noqa: E402
@@ -21,6 +23,11 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 
 def run() -> NoReturn:
+    # Python leaves a stream that was closed before the start as None.
+    sys.stdin, sys.stdout, sys.stderr = (
+        stream or open(os.devnull, "r+")  # noqa: SIM115
+        for stream in (sys.stdin, sys.stdout, sys.stderr)
+    )
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()

@@ -22,11 +22,15 @@ _STATES = {
 
 def receipt_lines(receipt: Receipt) -> Iterator[str]:
     if receipt.operation_id:
-        scope = " ".join(filter(None, [receipt.scope, receipt.scope_key]))
+        scope = ":".join(filter(None, [receipt.scope, receipt.scope_key]))
         yield f"Scope: {scope}, visible to {receipt.visible_to}."
-    yield from output_lines([state for state in receipt.outputs if state.state != "current"])
+    yield from news_of(receipt.outputs)
     if receipt.next_step:
         yield receipt.next_step
+
+
+def news_of(states: Sequence[OutputState]) -> Iterator[str]:
+    return output_lines([state for state in states if state.state != "current"])
 
 
 def output_lines(states: Sequence[OutputState]) -> Iterator[str]:
@@ -53,7 +57,7 @@ def decision_lines(decision: "Decision") -> Iterator[str]:
 
 
 def memory_lines(memory: Shown) -> Iterator[str]:
-    yield flatten(memory.title) or "(no text)"
+    yield flatten(memory.title) or ("(its text is withheld from agents)" if memory.withheld else "(no text)")
     facts = {
         "id": memory.id,
         "type": memory.type if memory.kind == "memory" else f"{memory.kind} ({memory.type})",

@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import reads
-from memfs.api.memories import describe, require_range
-from memfs.api.writing import Writing
+from memfs.api.memories import Memories, require_range
 from memfs.errors import MemfsError, one_of
 from memfs.store.scopes import scope_named
 from memfs.store.store import UNBOUNDED
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from memfs.govern.audit import Event
 
 
-class Auditing(Writing):
+class Auditing(Memories):
     @reads
     def audit(
         self,
@@ -45,9 +44,11 @@ class Auditing(Writing):
         from memfs.api.inspection import Inspection
         from memfs.govern.inspection import past_of
 
-        store, memory = self._resolve(handle)
-        past = past_of(self._stores(), store, memory)
-        return Inspection(memory.id, memory.status, memory.number, describe(store, memory), *past)
+        store, memory = self._resolve(handle, to_read=True)
+        shown, past = self._shown(store, memory), past_of(self._stores(), store, memory)
+        if shown.withheld:
+            past = past._replace(revisions=[revision._replace(diff="") for revision in past.revisions])
+        return Inspection(memory.id, memory.status, memory.number, shown, *past)
 
     def _id_of(self, handle: str) -> str:
         """A filter on an id that no store knows matches nothing, which is an answer and no error."""

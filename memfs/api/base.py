@@ -8,6 +8,9 @@ from functools import cached_property
 from memfs.errors import MemfsError, usage_error
 from memfs.model.ids import ID_ENTROPY_BYTES, make_id
 from memfs.model.memory import Memory
+from memfs.model.operation import Operation
+from memfs.model.plan import Plan
+from memfs.model.times import stamp
 from memfs.store import home
 from memfs.store.handles import resolve
 from memfs.store.mounts import Mount, read_mounts
@@ -49,6 +52,12 @@ class Base:
         from memfs.govern.actor import current_actor
 
         return current_actor(self._declared_actor, self.root)
+
+    @property
+    def _is_agent(self) -> bool:
+        from memfs.govern.actor import is_agent
+
+        return is_agent(self.actor)
 
     def _look_again(self) -> None:
         """Forget what the last call saw, since other processes write beside this one."""
@@ -106,13 +115,36 @@ class Base:
 
         return bound_by(granted_to(read_spaces(self._settings), self.actor), store)
 
-    def _resolve(self, handle: str, kind: str | None = None) -> tuple[Store, Memory]:
-        return resolve(self._stores(), handle, kind, self._in_bounds)
+    def _resolve(
+        self, handle: str, kind: str | None = None, *, to_read: bool = False
+    ) -> tuple[Store, Memory]:
+        return resolve(self._stores(), handle, kind, self._in_bounds, to_read=to_read)
 
     def _in_bounds(self, store: Store, memory: Memory) -> bool:
         bound = self._bound(store)
         return bound is UNBOUNDED or bool(
             store.count(f"id = ? AND ({bound.condition})", (memory.id, *bound.parameters))
+        )
+
+    def _as_visible(self, memory: Memory) -> Memory:
+        """For an agent, what is withheld has no text."""
+        if not (memory.withheld and self._is_agent):
+            return memory
+        return memory._replace(content="", title="", slug="", tags=(), paths=())
+
+    def _commit(self, store: Store, plan: Plan, operation: Operation | None = None) -> str:
+        """Make a plan durable, and return its operation's name. The caller holds the lock."""
+        from memfs.store.commit import commit
+
+        if store is self._private:
+            self._attach_private()
+        name = commit(store.objects, plan, operation or self._operation(plan))
+        store.expire()
+        return name
+
+    def _operation(self, plan: Plan) -> Operation:
+        return Operation(
+            stamp(self._clock()), self.actor, plan.action, subjects=plan.subjects, details=plan.details
         )
 
     def _attach_private(self) -> None:

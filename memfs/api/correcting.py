@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import reads, writes
-from memfs.api.memories import Memories, as_list
+from memfs.api.memories import Memories, as_list, review_date
 from memfs.errors import MemfsError, usage_error
 from memfs.model.memory import Memory
 from memfs.model.plan import Plan
@@ -32,6 +32,7 @@ class Correcting(Memories):
         paths: Sequence[str] | None = None,
         find: str | None = None,
         replace: str | None = None,
+        expires: str | None = None,
         expected_revision: int | None = None,
         preview: bool = False,
         allow: Collection[str] = (),
@@ -45,7 +46,7 @@ class Correcting(Memories):
         action = action_named(action)
         store, memory = self._resolve(handle)
         labels = (None if tags is None else as_list(tags), None if paths is None else self._code_paths(paths))
-        rewrite = corrections.Rewrite(title, body, *labels, find, replace)
+        rewrite = corrections.Rewrite(title, body, *labels, find, replace, expires and review_date(expires))
         if action != "revise" and any(part is not None for part in rewrite):
             raise usage_error(f"'{action}' changes no text.", "Use --action revise for that.")
         other = self._other(
@@ -78,7 +79,7 @@ class Correcting(Memories):
         """Memories whose files were deleted, renamed or largely rewritten, or whose globs match nothing."""
         from memfs.govern.drift import find_drift
 
-        return find_drift(self.root, [store for store in self._stores() if not store.key], self._bound)
+        return find_drift(self.root, self._stores(), self._bound)
 
     def tombstone(self, handle: str, *, reason: str = "") -> "Correction":
         """Take a memory out of recall and exports. `restore` undoes it."""
@@ -107,7 +108,11 @@ class Correcting(Memories):
 
         if not memory.paths or store.key:
             message = f"{memory.id} is about no file of this project, so there is nothing to confirm."
-            raise MemfsError("no_paths", message, "Give it paths with --action revise --path FILE.")
+            raise MemfsError(
+                "no_paths",
+                message,
+                "Give it paths with --action revise --path FILE, or a new review date with --expires DATE.",
+            )
         return plan._replace(
             subjects=[memory.id], anchors={memory.id: confirmed(self.root, store, memory.paths)}
         )
@@ -122,7 +127,6 @@ class Correcting(Memories):
     ) -> "Correction":
         from memfs.api.correction import report
         from memfs.govern import corrections, erasure, remains
-        from memfs.govern.actor import is_agent
 
         if not memory.erased:
             corrections.require_changeable(memory, expected)
@@ -135,7 +139,7 @@ class Correcting(Memories):
         named = [(holder, twin) for holder in stores for twin in holder.get_many([memory.id]).values()]
         targets = [match for match in named if not match[1].erased]
         # An agent's erasure of shared memory is only a proposal, so all that would follow it waits too.
-        if store is self._private or not is_agent(self.actor):
+        if store is self._private or not self._is_agent:
             targets += erasure.reach(stores, [memory], backwards=action == "redact")
         else:
             targets = [match for match in targets if match[0] is store]

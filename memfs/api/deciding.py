@@ -57,8 +57,11 @@ class Deciding(Memories):
         labels = {store.label for store in stores}
         cases = [self._case(store, p) for store, p in found if labels.issuperset(p.links.get("scope", ()))]
         unbounded = [store for store in stores if self._bound(store) is UNBOUNDED]
+        withheld = {case.proposal.id for case in cases if not self._may_see(case)}
         return [
-            entry._replace(similar=resembling(unbounded, entry.title, entry.body, entry.target_id))
+            entry._replace(title="", body="", diff="")
+            if entry.proposal_id in withheld
+            else entry._replace(similar=resembling(unbounded, entry.title, entry.body, entry.target_id))
             for entry in queued(cases, limit, self._clock())
         ]
 
@@ -134,6 +137,11 @@ class Deciding(Memories):
         # One that came with a repository can change no store but its own.
         scope = proposal.links.get("scope") if store is self._private else None
         return Case(store, proposal, self._store(scope[0]) if scope else store, self._stores())
+
+    def _may_see(self, case: "Case") -> bool:
+        """A proposal's diff quotes the memory that it would change."""
+        target = case.proposal.proposed and case.target.get(case.proposal.proposed.target)
+        return not target or self._as_visible(target) is target
 
     def _erasure_notes(self, doomed: Sequence[tuple[Store, Memory]]) -> list[str]:
         from memfs.api.correction import erasure_notes

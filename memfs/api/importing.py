@@ -72,7 +72,6 @@ class Importing(Restoring):
         refresh: bool = True,
         restore: bool = True,
     ) -> "Imported":
-        from memfs.govern.actor import is_agent
         from memfs.sources import earlier, receipt
         from memfs.sources.run import plan_import
 
@@ -96,7 +95,7 @@ class Importing(Restoring):
             [*self._settings.outputs],
             stores,
             sources,
-            agent=is_agent(self.actor),
+            agent=self._is_agent,
             again=again,
             force=force,
         )

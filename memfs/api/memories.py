@@ -1,6 +1,7 @@
 """Remembering, listing and showing."""
 
 import builtins
+import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from memfs.model.revision import MEMORY, Revision
 from memfs.model.text import as_type
 from memfs.model.vocabulary import STATUSES, TASK, TYPES
 from memfs.store.store import Bound, Filter, Store
+from memfs.system.files import StrPath, code_path
 
 
 class Remembered(NamedTuple):
@@ -65,6 +67,8 @@ class Shown(NamedTuple):
     links: dict[str, list[str]]
     # Keys of the source that memfs does not know.
     extra: Mapping[str, Any]
+    # It is hidden, sensitive or blocked, and the actor is an agent, so its text is left out.
+    withheld: bool
 
 
 def summarise(store: Store, m: Memory) -> Summary:
@@ -73,7 +77,7 @@ def summarise(store: Store, m: Memory) -> Summary:
     )
 
 
-def describe(store: Store, memory: Memory) -> Shown:
+def _describe(store: Store, memory: Memory, *, withheld: bool) -> Shown:
     content = store.text(memory)
     links = {name: [*ids] for name, ids in memory.links.items() if name not in ("source", "imported")}
     if replaced := [old.id for old in store.labelled("superseded_by", memory.id)]:
@@ -89,12 +93,20 @@ def describe(store: Store, memory: Memory) -> Shown:
         content.source.get("path"),
         links,
         content.extra,
+        withheld,
     )
 
 
-def as_list(values: str | Sequence[str] | None) -> list[str]:
+def as_list(values: StrPath | Sequence[StrPath] | None) -> list[str]:
     """One string where a list was meant is that one value, not its letters."""
-    return [values] if isinstance(values, str) else [*(values or ())]
+    return [os.fspath(each) for each in ([values] if isinstance(values, str | os.PathLike) else values or ())]
+
+
+def review_date(typed: str) -> str:
+    """Empty for none."""
+    from memfs.sources.readers.dates import typed_date
+
+    return typed_date(typed) if typed.strip() else ""
 
 
 def require_limit(limit: int) -> None:
@@ -129,7 +141,7 @@ class Memories(Writing):
     @reads
     def show(self, handle: str) -> Shown:
         """One memory, by id, id prefix, slug or the path of its note."""
-        return describe(*self._resolve(handle))
+        return self._shown(*self._resolve(handle, to_read=True))
 
     @reads
     def list(
@@ -150,6 +162,10 @@ class Memories(Writing):
         wanted = Filter(types, as_list(tags), statuses, recallable_only, with_tasks=TASK in types)
         return self._summaries(self._stores(scope), wanted, limit, self._bound)
 
+    def _shown(self, store: Store, memory: Memory) -> Shown:
+        visible = self._as_visible(memory)
+        return _describe(store, visible, withheld=visible is not memory)
+
     def _summaries(
         self, stores: Sequence[Store], wanted: Filter, limit: int, bound: Callable[[Store], Bound]
     ) -> builtins.list[Summary]:
@@ -157,7 +173,7 @@ class Memories(Writing):
             (store, memory) for store in stores for memory in store.matching(wanted, limit, bound(store))
         ]
         found.sort(key=lambda match: newest_first(match[1]))
-        return [summarise(store, memory) for store, memory in found[: limit or None]]
+        return [summarise(store, self._as_visible(memory)) for store, memory in found[: limit or None]]
 
     def _types_named(self, words: Sequence[str]) -> builtins.list[str]:
         """Types that memfs knows, or that an import brought."""
@@ -166,7 +182,7 @@ class Memories(Writing):
             return types
         sql = "SELECT DISTINCT type FROM memories WHERE kind = ?"
         stored = sorted({type_ for store in self._stores() for (type_,) in store.cache.query(sql, (MEMORY,))})
-        return [one_of("type", type_, dict.fromkeys([*TYPES, *stored])) for type_ in types]
+        return [one_of("type", type_, dict.fromkeys([*TYPES, TASK, *stored])) for type_ in types]
 
     def _new_type(self, word: str) -> str:
         (type_,) = self._types_named([word])
@@ -178,15 +194,9 @@ class Memories(Writing):
         self, title: str, body: str, tags: Sequence[str], paths: Sequence[str], expires: str | None = None
     ) -> Content:
         content = with_text(Content(""), title, body, as_list(tags), self._code_paths(paths))
-        if expires:
-            from memfs.sources.readers.dates import typed_date
-
-            return content._replace(expires=typed_date(expires))
-        return content
+        return content._replace(expires=review_date(expires)) if expires else content
 
     def _code_paths(self, paths: Sequence[str]) -> builtins.list[str]:
-        from memfs.system.files import code_path
-
         return [code_path(self.root, path) for path in as_list(paths) if path.strip()]
 
     def _add(
@@ -196,7 +206,10 @@ class Memories(Writing):
 
         type_ = self._new_type(type_) if type_ else None
         twin = additions.twin_of(store, content)
-        if twin:
+        if twin and twin.proposed and not (plan.as_proposal or self._is_agent):
+            edits, twin = additions.plan_adoption(twin, content, type_), None
+            revision = edits[0].revision
+        elif twin:
             edits, revision = additions.plan_relabel(store, twin, content, type_), twin.successor()
             revision = edits[0].revision if edits else revision._replace(number=twin.number)
         else:

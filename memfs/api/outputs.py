@@ -9,11 +9,8 @@ from memfs.api.base import Base
 from memfs.errors import MemfsError
 from memfs.export.state import PRIVATE_BUNDLES, OutputState, SavedEdit
 from memfs.model.ids import short_digest
-from memfs.model.operation import Operation
 from memfs.model.plan import Plan
-from memfs.model.times import stamp
 from memfs.store.settings import write_settings
-from memfs.store.store import Store
 from memfs.system import git
 from memfs.system.failures import io_error
 from memfs.system.files import path_as_text, relative_to
@@ -21,7 +18,7 @@ from memfs.system.files import path_as_text, relative_to
 if TYPE_CHECKING:
     from memfs.export.options import Options
     from memfs.export.output import Output
-    from memfs.export.survey import Survey
+    from memfs.export.plan import Survey
 
 # "mark" touches no committed file, "auto" follows `exports.auto`, and "export" always writes.
 Refresh = Literal["mark", "auto", "export"]
@@ -29,21 +26,6 @@ _UNMARKED = "`memfs export` refreshes it"
 
 
 class Outputs(Base):
-    def _commit(self, store: Store, plan: Plan, operation: Operation | None = None) -> str:
-        """Make a plan durable, and return its operation's name. The caller holds the lock."""
-        from memfs.store.commit import commit
-
-        if store is self._private:
-            self._attach_private()
-        name = commit(store.objects, plan, operation or self._operation(plan))
-        store.expire()
-        return name
-
-    def _operation(self, plan: Plan) -> Operation:
-        return Operation(
-            stamp(self._clock()), self.actor, plan.action, subjects=plan.subjects, details=plan.details
-        )
-
     def _survey(
         self,
         output: "Output",
@@ -88,17 +70,25 @@ class Outputs(Base):
             write_settings(self._project.base, self._settings.document)
             self._look_again()
 
-    def _conflicts_step(self) -> str | None:
-        """What is left to do if git counts any of memfs's files as conflicted."""
+    def _committed_places(self) -> list[str]:
+        return [".sibyl", *(name for name in self._settings.outputs if not name.startswith(".sibyl/"))]
+
+    def _git_add(self) -> str:
         from shlex import join
 
+        return (
+            f"git add {join(f'./{name}' if name[:1] in '-:' else name for name in self._committed_places())}"
+        )
+
+    def _conflicts_step(self) -> str | None:
+        """What is left to do if git counts any of memfs's files as conflicted."""
         from memfs.system.conflicts import unmerged
 
-        folders = [".sibyl", *(name for name in self._settings.outputs if not name.startswith(".sibyl/"))]
+        places = self._committed_places()
         conflicted = unmerged(self.root) if git.find_repository(self.root) else ()
-        if not any(f"{path}/".startswith(f"{folder}/") for path in conflicted for folder in folders):
+        if not any(f"{path}/".startswith(f"{place}/") for path in conflicted for place in places):
             return None
-        return f"Tell git that the conflict is settled with `git add {join(folders)}`, then carry on."
+        return f"Tell git that the conflict is settled with `{self._git_add()}`, then carry on."
 
     def _refresh(self, how: Refresh, *, but: Collection[str] = ()) -> list[OutputState]:
         """An output that cannot be written is reported, since the write that came before it stands."""

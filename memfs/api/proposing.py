@@ -35,13 +35,14 @@ class Proposing(Deciding):
         paths: Sequence[str] = (),
         scope_kind: str | None = None,
         visibility: str | None = None,
+        expires: str | None = None,
         reason: str = "",
         allow: Collection[str] = (),
     ) -> Decision:
         """Put a new memory up for review, whoever asks. The narrower of the two scopes picks the store."""
         store = self._store(narrowest(scope_kind, visibility) or "project")
         plan = Plan("remember", reason=reason, as_proposal=True)
-        added = self._add(store, self._new_content(title, body, tags, paths), type, plan, allow)
+        added = self._add(store, self._new_content(title, body, tags, paths, expires), type, plan, allow)
         if added.proposal_id is None:
             message = f"{added.id} holds this text already, and is {added.status}."
             raise MemfsError("already_remembered", message, f"See it with `memfs show {added.id}`.")
@@ -59,6 +60,7 @@ class Proposing(Deciding):
         paths: Sequence[str] | None = None,
         scope_kind: str | None = None,
         visibility: str | None = None,
+        expires: str | None = None,
         reason: str = "",
         allow: Collection[str] = (),
     ) -> Superseded:
@@ -79,7 +81,7 @@ class Proposing(Deciding):
             )
         type_ = self._new_type(type or old.type)
         content = self._new_content(
-            title, body, old.tags if tags is None else tags, old.paths if paths is None else paths
+            title, body, old.tags if tags is None else tags, old.paths if paths is None else paths, expires
         )
         new = edit_with_text(Revision(self._new_id(type_), type_, links={"supersedes": [old.id]}), content)
         id_ = new.revision.memory

@@ -41,7 +41,6 @@ class Restoring(Memories):
     ) -> tuple["Imported", list["Source"]]:
         """Also returns the files that other tools added to the bundle, to be imported as notes."""
         from memfs.govern import gate
-        from memfs.govern.actor import is_agent
         from memfs.sources import bundles, receipt
         from memfs.sources.committed import is_committed
         from memfs.sources.restoring import Restoration
@@ -51,7 +50,7 @@ class Restoring(Memories):
         if found.label.scope == PRIVATE and store is not self._private:
             hint = "Import it with `--scope private`, then `memfs share` what others should see."
             raise usage_error(f"'{source.name}' is a bundle of private memory.", hint)
-        trusted = not is_agent(self.actor) or (not force and is_committed(self.root, folder))
+        trusted = not self._is_agent or (not force and is_committed(self.root, folder))
         if trusted:
             bundles.require_clean_operations(found, gate.categories_for(store), allow)
         added, edited = bundles.other_files(found)

@@ -60,7 +60,7 @@ def gather_status(
         source_changes(root, project, stores, [*settings.outputs]),
         _uncommitted(root),
         [memory.id for store in stores for memory in store.select("diverged ORDER BY id")],
-        sorted({found.id for found in find_drift(root, [store for store in stores if not store.key])}),
+        sorted({found.id for found in find_drift(root, stores)}),
         sum(store.count(WAITING) for store in stores),
         mounts,
         [f"{'.sibyl' if s is project else s.base}/{path}" for s in stores for path in s.damaged()],

@@ -11,7 +11,7 @@ from memfs.model.content import with_text
 from memfs.model.memory import Memory
 from memfs.model.plan import Plan, edit_with_text
 from memfs.model.revision import Revision
-from memfs.model.task import Task, as_task, by_urgency, task_data
+from memfs.model.task import Task, as_task, task_data, under_way_first
 from memfs.model.vocabulary import OPEN_TASK_STATUSES, PRIORITIES, TASK, TASK_STATUSES
 from memfs.store.store import Filter, Store
 
@@ -83,14 +83,15 @@ class Tasks(Memories):
         status: str | None = None,
         priority: str | None = None,
         tags: Sequence[str] | None = None,
+        paths: Sequence[str] | None = None,
         reason: str = "",
         allow: Collection[str] = (),
     ) -> TaskView:
         from memfs.govern.corrections import require_changeable
 
-        if all(part is None for part in (title, body, status, priority, tags)):
+        if all(part is None for part in (title, body, status, priority, tags, paths)):
             raise usage_error(
-                "There is nothing to update.", "Give --status, --priority, --title, --body or --tags."
+                "There is nothing to update.", "Give --status, --priority, --title, --body, --tags or --path."
             )
         store, memory = self._find_task(handle)
         require_changeable(memory)
@@ -103,7 +104,7 @@ class Tasks(Memories):
             title or before.title,
             before.body if body is None else body,
             before.tags if tags is None else as_list(tags),
-            before.paths,
+            before.paths if paths is None else self._code_paths(paths),
         )
         changed = after != before or memory.diverged
         edits = [edit_with_text(memory.successor(), after._replace(date=""))] if changed else []
@@ -126,9 +127,8 @@ class Tasks(Memories):
     ) -> list[TaskView]:
         """Open tasks unless told otherwise: what is under way first, then by priority."""
         require_limit(limit)
-        order = [*OPEN_TASK_STATUSES, "done", "archived"]
         wanted = [one_of("status", word, TASK_STATUSES) for word in as_list(statuses)]
-        wanted = wanted or (order if all else [*OPEN_TASK_STATUSES])
+        wanted = wanted or [*(TASK_STATUSES if all else OPEN_TASK_STATUSES)]
         urgencies = [one_of("priority", word, PRIORITIES) for word in as_list(priorities)]
         found = [
             (store, as_task(memory, store.text(memory)))
@@ -138,7 +138,7 @@ class Tasks(Memories):
             )
         ]
         found = [(store, task) for store, task in found if not urgencies or task.priority in urgencies]
-        found.sort(key=lambda match: (order.index(match[1].status), by_urgency(match[1])))
+        found.sort(key=lambda match: under_way_first(match[1]))
         return [_view(store, task) for store, task in found[: limit or None]]
 
     def _find_task(self, handle: str) -> tuple[Store, Memory]:
@@ -151,4 +151,5 @@ class Tasks(Memories):
 
     def _task_view(self, handle: str, receipt: Receipt | None = None) -> TaskView:
         store, memory = self._find_task(handle)
-        return _view(store, as_task(memory, store.text(memory)), receipt)
+        task, visible = as_task(memory, store.text(memory)), self._as_visible(memory)
+        return _view(store, task if visible is memory else task._replace(memory=visible, body=""), receipt)

@@ -13,6 +13,7 @@ from memfs.api.recalling import Recalling
 from memfs.api.spaces import Spaces
 from memfs.api.tasks import Tasks
 from memfs.api.teamwork import Teamwork
+from memfs.api.watching import Watching
 
 
 class Workspace(
@@ -29,5 +30,6 @@ class Workspace(
     Spaces,
     Tasks,
     Teamwork,
+    Watching,
 ):
     """One project's memory, with a method for each command. Use it from one thread at a time."""

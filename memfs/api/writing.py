@@ -102,7 +102,11 @@ class Writing(Outputs):
         if any(store is self._private for store, _ in done):
             outputs += self._refresh_private_bundles()
         store = done[0][0] if names[0] else changes[0][0]
-        step = self._next_step(store, proposals) if names[0] or (proposals and not preview) else None
+        step = (
+            self._next_step({store, *(each for each, _ in done)}, proposals)
+            if names[0] or (proposals and not preview)
+            else None
+        )
         receipt = Receipt(names[0], store.scope, store.key or None, AUDIENCE[store.scope], step, outputs)
         return Written(receipt, proposals, {id_: found for v in verdicts for id_, found in v.refused.items()})
 
@@ -182,9 +186,7 @@ class Writing(Outputs):
         return bool(self._project.cache.memo(PROJECT_UNSETTLED))
 
     def _require_person(self, store: Store, plan: Plan, deed: str, *, preview: bool = False) -> None:
-        from memfs.govern.actor import is_agent
-
-        if is_agent(self.actor):
+        if self._is_agent:
             if not preview:
                 self._audit_denial(store, plan, [Violation("human_only")])
             message = f"Only a person can {deed}, and the actor is {self.actor}."
@@ -213,13 +215,15 @@ class Writing(Outputs):
         with suppress(OSError):
             self._commit(self._private, denied, operation._replace(violations=sorted(set(violations))))
 
-    def _next_step(self, store: Store, proposals: dict[str, str]) -> str | None:
+    def _next_step(self, stores: Collection[Store], proposals: dict[str, str]) -> str | None:
         if proposals:
             which = next(iter(proposals.values())) if len(proposals) == 1 else "ID"
             return f"A person reviews it with `memfs proposals`, then runs `memfs approve {which} --apply`."
-        if store.key:
-            return "Send it with `memfs sync`."
-        if store is self._project and git.find_repository(self.root):
-            outside = [name for name in self._settings.outputs if not name.startswith(".sibyl/")]
-            return f"Share it: `git add {' '.join(['.sibyl', *outside])}`, and commit."
-        return None
+        steps = []
+        if self._project in stores and git.find_repository(self.root):
+            steps.append(f"Share it: `{self._git_add()}`, and commit.")
+        if any(store.key for store in stores):
+            steps.append(
+                "Send the copy's change with `memfs sync`." if steps else "Send it with `memfs sync`."
+            )
+        return " ".join(steps) or None

@@ -7,8 +7,8 @@ from memfs.errors import MemfsError
 from memfs.export import guidance, seal
 from memfs.export.formats import FORMATS
 from memfs.export.markdown import code
+from memfs.export.plan import Coverage, Host
 from memfs.export.sealed import Job, Rendered
-from memfs.export.survey import Coverage, Host
 from memfs.model.memory import Memory
 from memfs.system.files import read_if_present
 
@@ -23,7 +23,12 @@ def render(job: Job) -> Rendered:
     host, standing = _split(name, read_if_present(f"{job.output.folder}/{name}"))
     memories = guidance.candidates(job.shelf, job.options)
     # An import does not touch its source, so the file may well say these already.
-    own = [m for m in memories if "source" in m.links and guidance.imported_from(job.shelf.text(m)) == name]
+    near = job.shelf.imported_around(name)
+    own = [
+        m
+        for m in memories
+        if m.id in near and "source" in m.links and guidance.imported_from(job.shelf.text(m)) == name
+    ]
 
     def block(room: int, held: int) -> tuple[bytes, Coverage]:
         """`held` has a bit for each of `own`. Both go in the seal, so the user's edits outdate nothing."""

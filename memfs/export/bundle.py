@@ -1,7 +1,6 @@
 """The part of an OKF bundle that makes it lossless: the store's own objects, and a label."""
 
 import os
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from memfs.export.pages import Project
 from memfs.model.encoding import decode, encode, object_at, text_at
 from memfs.model.ids import is_id, short_digest
 from memfs.model.operation import Operation
-from memfs.store.objects import CONTENT, OPS, Objects, object_path
+from memfs.store.objects import CONTENT, OPS, Objects, object_path, owner_named_in
 from memfs.store.store import PRIVATE, PROJECT
 from memfs.system.files import inside, read_file, read_if_present
 
@@ -18,7 +17,6 @@ from memfs.system.files import inside, read_file, read_if_present
 HISTORY = ".memfs"
 LABEL = f"{HISTORY}/bundle.json"
 _VERSION = "memfs-okf-1"
-_OWNER = re.compile(rb'\n  "memory": "(\w+)"')
 
 
 class Label(NamedTuple):
@@ -75,8 +73,7 @@ def read_objects(folder: str) -> dict[tuple[str, str], bytes]:
 
 def owner_of(path: str, data: bytes) -> set[str]:
     """The memory whose text an object holds, if it is one that holds any."""
-    found = _OWNER.search(data) if path.startswith(f"{HISTORY}/store/{CONTENT}/") else None
-    return {found[1].decode()} if found else set()
+    return {owner_named_in(data)} if path.startswith(f"{HISTORY}/store/{CONTENT}/") else set()
 
 
 def only_notes_a_restore(operation: Operation) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from memfs.export.handbook import gist
-from memfs.export.markdown import inline
+from memfs.export.markdown import fenced, inline
 from memfs.export.options import MAIN_OUTPUT, Options
 from memfs.export.selection import Shelf
 from memfs.model.content import Content
@@ -96,8 +96,7 @@ def contained(body: str, level: int) -> str:
         and (plain := _demoted(body, level)) is not None
     ):
         return plain
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-    return f"{fence}markdown\n{body}\n{fence}"
+    return fenced(body, "markdown")
 
 
 def _demoted(body: str, level: int) -> str | None:

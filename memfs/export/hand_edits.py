@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memfs.export import seal
 from memfs.export.note import NOTES, id_in, ids_in
 from memfs.export.pages import RECENT, TASKS
-from memfs.export.survey import Survey
+from memfs.export.plan import Survey
 from memfs.govern.rules import mask
 from memfs.model.content import Content, with_text
 from memfs.model.ids import derived_id

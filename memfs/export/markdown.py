@@ -45,5 +45,14 @@ def code(text: str) -> str:
     flat = one_line(text)
     if "`" not in flat:
         return f"`{flat}`"
-    fence = "`" * (max(map(len, re.findall("`+", flat))) + 1)
-    return f"{fence} {flat} {fence}"
+    ticks = _ticks_around(flat)
+    return f"{ticks} {flat} {ticks}"
+
+
+def fenced(text: str, language: str) -> str:
+    fence = _ticks_around(text).ljust(3, "`")
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _ticks_around(text: str) -> str:
+    return max(re.findall("`+", text), default="") + "`"

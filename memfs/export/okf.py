@@ -7,8 +7,8 @@ from memfs.export import bundle, concepts, seal
 from memfs.export.options import MAIN_OUTPUT
 from memfs.export.output import listed_options
 from memfs.export.pages import Project
+from memfs.export.plan import Coverage
 from memfs.export.sealed import Job, Rendered, sort_out
-from memfs.export.survey import Coverage
 from memfs.model.content import STUB
 from memfs.store.objects import CONTENT, OPS, object_path
 from memfs.store.scan import Scan

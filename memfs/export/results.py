@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memfs.export.state import SavedEdit
 
 if TYPE_CHECKING:
-    from memfs.export.survey import Survey
+    from memfs.export.plan import Survey
 
 
 class ExportedFiles(NamedTuple):

@@ -7,15 +7,15 @@ from memfs.export import guidance, seal
 from memfs.export.formats import FORMATS, Format
 from memfs.export.markdown import one_line, scalar
 from memfs.export.note import note_stems
+from memfs.export.plan import Coverage
 from memfs.export.rule_globs import globs_for
+from memfs.export.seal import GENERATED
 from memfs.export.sealed import Job, Rendered, sort_out
-from memfs.export.survey import Coverage
 from memfs.model.content import Content
 from memfs.model.memory import Memory
 from memfs.model.text import preview
 from memfs.system.files import path_from_text
 
-GENERATED = "<!-- memfs:generated -->"
 # Rules with no paths are in every prompt, so together they get what one instruction file would.
 ALWAYS_BYTES = 32 * 1024
 _DESCRIPTION_CHARS = 160
@@ -46,7 +46,12 @@ def render(job: Job) -> Rendered:
     form = FORMATS[job.options.format]
     memories = guidance.candidates(job.shelf, job.options)
     names = {id_: f"memfs-{stem}{form.suffix}" for id_, stem in note_stems(memories).items()}
-    already_there = {m.id for m in memories if "source" in m.links and _has_own_file(job, job.shelf.text(m))}
+    near = job.shelf.imported_around(job.output.name)
+    already_there = {
+        m.id
+        for m in memories
+        if m.id in near and "source" in m.links and _has_own_file(job, job.shelf.text(m))
+    }
     wanted = [(memory, globs_for(memory.paths)) for memory in memories if memory.id not in already_there]
     too_long = set()
 

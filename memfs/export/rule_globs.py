@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-_EVERYTHING = frozenset(("", ".", "*", "**", "**/*"))
+from memfs.model.globs import EVERYTHING
+
+_EVERYTHING = EVERYTHING | {""}
 _MAX_EXPANSIONS = 64
 # These would end the list, the string or the frontmatter. A wildcard matches them just as well.
 _UNSAFE = re.compile(r"""[,"'#:{}\\<@]|[^\S ]|[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]|^[!&%|>`]""")

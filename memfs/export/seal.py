@@ -10,6 +10,7 @@ from hashlib import sha256
 from memfs.model.ids import ID_PATTERN
 
 SEAL_BYTES = 160
+GENERATED = "<!-- memfs:generated -->"
 _SEAL = re.compile(rb"(?m)^<!-- memfs:seal (\S+) ([0-9a-f]{16})((?: [a-z]+=[0-9a-z]+)*) -->$\n?")
 _ANCHOR = re.compile(rf"<!-- memfs:id ({ID_PATTERN}) -->".encode())
 _MARKER_START = re.compile(r"<(?=!--\s*memfs:)")

@@ -9,9 +9,9 @@ from memfs.export.formats import FORMATS
 from memfs.export.options import Options
 from memfs.export.output import Output
 from memfs.export.pages import Project
+from memfs.export.plan import Coverage, Host, Survey
 from memfs.export.render import hash_files
 from memfs.export.selection import Selection, Shelf
-from memfs.export.survey import Coverage, Host, Survey
 from memfs.store.objects import Objects
 from memfs.store.settings import Settings
 from memfs.system.conflicts import has_conflict_markers

@@ -7,7 +7,7 @@ from memfs.export.markdown import code
 from memfs.export.note import NOTES, id_in
 from memfs.export.output import STALE, Output
 from memfs.export.pages import TASKS
-from memfs.export.survey import Survey
+from memfs.export.plan import Survey
 from memfs.store.store import Store
 from memfs.system.files import create_file, inside, read_if_present, remove_file, replace_file
 

@@ -8,8 +8,8 @@ from memfs.export.formats import AGENT_FORMATS
 from memfs.export.manifest import MANIFEST, interim_manifest
 from memfs.export.note import NOTES
 from memfs.export.output import STALE, Output
+from memfs.export.plan import Survey
 from memfs.export.stale import clear_mark
-from memfs.export.survey import Survey
 from memfs.system.files import TEMPORARY, create_file, inside, read_if_present, remove_file, replace_file
 from memfs.system.progress import Track
 

@@ -31,7 +31,7 @@ def path_key(path: str) -> str:
 def line_hashes(root: str, path: str) -> set[str] | None:
     """None for anything but a readable file of the project."""
     try:
-        lines = read_file(inside(root, path), 4 * MIB).splitlines()
+        lines = read_file(inside(root, path.lstrip("/")), 4 * MIB).splitlines()
     except (OSError, MemfsError):
         return None
     # Spacing is no rewrite, and a lone bracket says nothing about a file.
@@ -47,10 +47,12 @@ def surviving(anchor: str, lines: set[str]) -> float:
 
 def take_anchors(root: str, paths: Iterable[str], *, shared: bool) -> dict[str, str]:
     """By path. Hashes of an ignored file's lines could give a secret away, so they are never shared."""
-    files = {path for path in paths if os.path.isfile(os.path.join(root, path))}
+    files = {path for path in paths if os.path.isfile(f"{root}/{path}")}
     if files and shared and git.find_repository(root):
         listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
-        files &= set(git.ask_paths(root, *listing, *(map(git.literal, files) if len(files) < 500 else ())))
+        named = [git.literal(path.lstrip("/")) for path in files] if len(files) < 500 else ()
+        visible = set(git.ask_paths(root, *listing, *named))
+        files = {path for path in files if path.lstrip("/") in visible}
     hashes = {path: line_hashes(root, path) for path in files}
     return {path: "".join(nsmallest(_SAMPLE, lines)) for path, lines in hashes.items() if lines is not None}
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from memfs.model.encoding import loads
 from memfs.model.lifecycle import ALIASES, LIFECYCLE
 from memfs.model.operation import Violation, read_operation
 from memfs.model.times import instant
@@ -114,8 +115,10 @@ def _events(store: Store, wanted: Trail, limit: int) -> list[Event]:
 
 def _event(store: Store, row: int, name: str, summary: str, focus: list[str]) -> Event:
     operation, _ = read_operation(summary.encode())
-    about = store.cache.query("SELECT DISTINCT memory FROM revisions WHERE operation = ?", (row,))
-    ids = sorted((id_ for (id_,) in about), key=lambda id_: (id_ not in focus, id_))
+    ((about,),) = store.cache.query(
+        "SELECT json_group_array(memory) FROM revisions WHERE operation = ?", (row,)
+    )
+    ids = sorted(sorted(set(loads(about.encode()))), key=focus.__contains__, reverse=True)
     given = next((operation.reasons[id_] for id_ in ids if id_ in operation.reasons), "")
     reason = store.text_named(given)
     holder = store.get(reason.memory) if reason else None

@@ -23,6 +23,7 @@ class Rewrite(NamedTuple):
     paths: Sequence[str] | None = None
     find: str | None = None
     replace: str | None = None
+    expires: str | None = None
 
 
 def require_changeable(memory: Memory, expected_revision: int | None = None) -> None:
@@ -71,7 +72,7 @@ def plan_rewrite(store: Store, memory: Memory, rewrite: Rewrite) -> list[Edit]:
 
 def rewritten(before: Content, rewrite: Rewrite) -> Content:
     if all(part is None for part in rewrite):
-        hint = "Give the new body on stdin or with --content, or use --title, --tags, --path or --find."
+        hint = "Give a body on stdin or with --content, or use --title, --tags, --path, --expires or --find."
         raise usage_error("There is nothing to revise it with.", hint)
     body = before.body if rewrite.body is None else rewrite.body
     if rewrite.find is not None or rewrite.replace is not None:
@@ -83,7 +84,7 @@ def rewritten(before: Content, rewrite: Rewrite) -> Content:
             raise MemfsError("passage_not_unique", message, "Quote it exactly, with enough words around it.")
         body = body.replace(passage, rewrite.replace)
     return with_text(
-        before._replace(date=""),
+        before._replace(date="", expires=before.expires if rewrite.expires is None else rewrite.expires),
         before.title if rewrite.title is None else rewrite.title,
         body,
         before.tags if rewrite.tags is None else rewrite.tags,
@@ -115,4 +116,4 @@ def check_other(action: str, store: Store, memory: Memory, other_store: Store, o
 
 
 def _text_of(content: Content) -> tuple[object, ...]:
-    return content.title, content.body, list(content.tags), list(content.paths)
+    return content.title, content.body, list(content.tags), list(content.paths), content.expires

@@ -4,6 +4,7 @@ from difflib import unified_diff
 
 from memfs.model.content import Content
 from memfs.model.revision import Revision
+from memfs.model.task import TASK_KEYS
 
 State = tuple[Revision, Content | None]
 
@@ -28,7 +29,7 @@ def state_lines(state: State | None) -> list[str]:
             "expires": content.expires,
             **{f"key {key}": str(value) for key, value in content.extra.items()},
         }
-        facts |= {key: str(content.data.get(key, "")) for key in ("task_status", "priority")}
+        facts |= {key: str(content.data.get(key, "")) for key in TASK_KEYS}
     head = "".join(f"{name}: {value}\n" for name, value in facts.items() if value)
     return (head + (f"\n{content.body}" if content and content.body else "")).rstrip("\n").split("\n")
 

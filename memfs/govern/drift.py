@@ -38,8 +38,9 @@ class Drifted(NamedTuple):
 def find_drift(
     root: str, stores: Sequence[Store], bound: Callable[[Store], Bound] = lambda _: UNBOUNDED
 ) -> list[Drifted]:
+    """A mounted store's paths belong to no one project, so it is passed over."""
     tree = _Tree(root)
-    return [found for store in stores for found in _drift_in(store, tree, bound(store))]
+    return [found for store in stores if not store.key for found in _drift_in(store, tree, bound(store))]
 
 
 def _drift_in(store: Store, tree: "_Tree", bound: Bound) -> Iterator[Drifted]:
@@ -54,9 +55,16 @@ def _drift_in(store: Store, tree: "_Tree", bound: Bound) -> Iterator[Drifted]:
         (id_, path, *tree.change(path, anchors.get(id_, {}).get(path_key(path))))
         for id_, path in sorted(about)
     ]
-    memories = store.get_many({id_ for id_, _, change, _ in changes if change})
+    # One glob among several may well match nothing, as in a rule for every kind of script.
+    accounted_for = {id_ for id_, _, change, _ in changes if change != "no_match"}
+    drifts = []
     for id_, path, change, new_path in changes:
-        if change and (memory := memories.get(id_)):
+        if change and (change != "no_match" or id_ not in accounted_for):
+            drifts.append((id_, path, change, new_path))
+            accounted_for.add(id_)
+    memories = store.get_many({id_ for id_, *_ in drifts})
+    for id_, path, change, new_path in drifts:
+        if memory := memories.get(id_):
             remedy = _remedy(id_, memory.paths, path, change, new_path)
             yield Drifted(id_, memory.title, store.scope, path, change, new_path, remedy)
 
@@ -93,7 +101,7 @@ class _Tree:
             return None if self._covers_something(path) else "no_match", None
         if (lines := self._lines(path)) is not None:
             return None if surviving(anchor, lines) >= _SAME else "rewritten", None
-        if os.path.lexists(os.path.join(self._root, path)):
+        if os.path.lexists(f"{self._root}/{path}"):
             return None, None
         new_path = self._successor(path, anchor)
         return "renamed" if new_path else "deleted", new_path
@@ -112,7 +120,7 @@ class _Tree:
         return sorted(found)
 
     def _covers_something(self, pattern: str) -> bool:
-        if os.path.lexists(os.path.join(self._root, pattern)):
+        if os.path.lexists(f"{self._root}/{pattern}"):
             return True
         start = literal_start(pattern) if "/" in pattern.rstrip("/") else ""
         # With no folder to narrow the search to, rule out at one stroke what no name could match.
@@ -129,7 +137,11 @@ class _Tree:
         return "\n".join(self._files)
 
     def _successor(self, path: str, anchor: str) -> str | None:
-        name, extension, folder = os.path.basename(path), os.path.splitext(path)[1], os.path.dirname(path)
+        name, extension, folder = (
+            os.path.basename(path),
+            os.path.splitext(path)[1],
+            os.path.dirname(path).lstrip("/"),
+        )
         alike = [file for file in self._files if file.endswith(extension)] if anchor else []
         alike.sort(key=lambda file: (os.path.basename(file) != name, os.path.dirname(file) != folder))
         shares = {file: surviving(anchor, self._lines(file) or set()) for file in alike[:_RENAME_CANDIDATES]}

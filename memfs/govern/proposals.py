@@ -9,10 +9,8 @@ from memfs.model.content import Content
 from memfs.model.lifecycle import advance
 from memfs.model.memory import Memory
 from memfs.model.plan import Edit, edit_with_text
-from memfs.model.revision import Proposed
+from memfs.model.revision import OPEN, Proposed
 from memfs.store.store import Store
-
-OPEN = ("pending", "approved")
 
 
 def proposed_by(proposal: Memory) -> Proposed:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from memfs.govern import audit
 from memfs.govern.diffs import diff
-from memfs.govern.proposals import OPEN, Case, proposed_by
+from memfs.govern.proposals import Case, proposed_by
+from memfs.model.revision import OPEN
 from memfs.model.times import age
 
 

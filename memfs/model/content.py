@@ -95,5 +95,11 @@ def with_text(
     return content._replace(title=title, slug=slug, body=body, tags=tags, paths=paths)
 
 
+def is_around(root: str, place: str) -> bool:
+    """Whether a source with this `root` could have given a file at or below `place`."""
+    nested = f"{place}/".startswith(f"{root}/") or root.startswith(f"{place}/")
+    return nested or root == "." or root.startswith(EXTERNAL)
+
+
 def body_too_large() -> MemfsError:
     return MemfsError("too_large", "The body is over the limit of 4 MiB.", "Split it into several memories.")

@@ -4,6 +4,10 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+EVERYTHING = frozenset((".", "*", "**", "**/*"))
+# Patterns that single out no code.
+UNSPECIFIC = EVERYTHING | {"**/*.*"}
+
 # Patterns come from cloned repositories too. One past these limits matches only itself.
 _MAX_CHARS = 1024
 _MAX_EXPANSIONS = 256

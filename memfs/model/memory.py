@@ -36,6 +36,11 @@ class Memory(NamedTuple):
         return self.status == "active" and self.kind == MEMORY and not self.flags and bool(self.content)
 
     @property
+    def withheld(self) -> bool:
+        """Whether its text is kept from agents and from reports, even when they ask for it by name."""
+        return bool(self.flags and self.content)
+
+    @property
     def standing(self) -> str:
         """Its status and flags in a few words."""
         return ", ".join([self.status] * (self.status != "active" or not self.flags) + list(self.flags))

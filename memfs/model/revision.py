@@ -14,6 +14,8 @@ MEMORY = "memory"
 PROPOSAL = "proposal"
 RECEIPT = "receipt"
 CANDIDATE = "candidate"
+# The statuses of a proposal that can still be applied.
+OPEN = ("pending", "approved")
 
 _is_link_target = re.compile(r"[a-z0-9_:.-]{3,64}").fullmatch
 _MAX_NUMBER = 2**31

@@ -4,7 +4,11 @@ from typing import NamedTuple
 
 from memfs.model.content import Content
 from memfs.model.memory import Memory, newest_first
-from memfs.model.vocabulary import PRIORITIES, TASK_STATUSES
+from memfs.model.vocabulary import OPEN_TASK_STATUSES, PRIORITIES, TASK_STATUSES
+
+_READING_ORDER = (*OPEN_TASK_STATUSES, "done", "archived")
+# Where a task's content has its status and priority.
+TASK_KEYS = ("task_status", "priority")
 
 
 class Task(NamedTuple):
@@ -26,6 +30,10 @@ def as_task(memory: Memory, content: Content) -> Task:
         str(status) if status in TASK_STATUSES else "todo",
         str(priority) if priority in PRIORITIES else None,
     )
+
+
+def under_way_first(task: Task) -> tuple[int, int, int, str]:
+    return _READING_ORDER.index(task.status), *by_urgency(task)
 
 
 def by_urgency(task: Task) -> tuple[int, int, str]:

@@ -1,5 +1,6 @@
 """A context pack: the memories for one goal, within a budget."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain, groupby, repeat
@@ -127,7 +128,4 @@ def _by_type(items: Sequence[Item], first: Sequence[str]) -> list[Item]:
 
 def _largest(low: int, high: int, holds: Callable[[int], bool]) -> int:
     """A number up to `high` that holds while the next does not. `low` is taken to hold."""
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if holds(middle) else (low, middle - 1)
-    return low
+    return low + bisect_left(range(low + 1, high + 1), True, key=lambda number: not holds(number))

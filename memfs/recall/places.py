@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from memfs.model.globs import literal_start, matches
+from memfs.model.globs import UNSPECIFIC, literal_start, matches
 from memfs.model.memory import Memory
 from memfs.recall.reach import Hit, Reach, distinct, narrowed, newest
 from memfs.store.store import EACH, Store, as_json
 
 _CARRYING = f"row IN (SELECT row FROM labels WHERE name = 'path' AND value IN {EACH})"
-_EVERYWHERE = (".", "*", "**", "**/*", "**/*.*")
 _MARGIN = 50
 
 
@@ -18,9 +17,7 @@ def about(reaches: Sequence[Reach], paths: Sequence[str], *, everywhere: bool = 
     narrow = []
     for reach in reaches:
         patterns = _patterns(reach.store, paths)
-        narrow.append(
-            reach.where(_CARRYING, [as_json(patterns if everywhere else patterns - {*_EVERYWHERE})])
-        )
+        narrow.append(reach.where(_CARRYING, [as_json(patterns if everywhere else patterns - UNSPECIFIC)]))
     return narrow
 
 
@@ -34,7 +31,7 @@ def nearest(reaches: Sequence[Reach], paths: Sequence[str], limit: int) -> list[
 def closest(memory: Memory, paths: Sequence[str]) -> tuple[int, str]:
     """How narrowly the memory names one of the paths, and which. Naming the file beats naming its folder."""
     narrowest = sorted(
-        ((len(literal_start(p)) + (p not in _EVERYWHERE), p) for p in memory.paths), reverse=True
+        ((len(literal_start(p)) + (p not in UNSPECIFIC), p) for p in memory.paths), reverse=True
     )
     found = ((narrow, path) for narrow, pattern in narrowest for path in paths if _overlap(pattern, path))
     return next(found, (-1, ""))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from memfs.export.markdown import code
 from memfs.export.state import OutputState
 from memfs.model.revision import MEMORY
-from memfs.model.task import as_task, by_urgency
+from memfs.model.task import as_task, under_way_first
 from memfs.model.text import flatten, plural
-from memfs.model.vocabulary import OPEN_TASK_STATUSES, TASK
+from memfs.model.vocabulary import TASK
 from memfs.recall.items import NOTICE, Item, item
 from memfs.recall.passages import passage
 from memfs.recall.ranking import CitationsOf
@@ -101,7 +101,7 @@ def wake(
         for hit in newest(narrowed(served, OPEN_TASK))
         for content in [hit.store.text(hit.memory)]
     ]
-    tasks.sort(key=lambda each: (OPEN_TASK_STATUSES.index(each[2].status), by_urgency(each[2])))
+    tasks.sort(key=lambda each: under_way_first(each[2]))
     seen = {hit.memory.id for hit, _, _ in tasks[: limit or None]}
 
     def section(hits: Sequence[Hit], count: int) -> list[Item]:

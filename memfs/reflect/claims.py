@@ -108,6 +108,7 @@ def _read(token: str) -> tuple[str, str]:
 
 
 def _stem(word: str) -> str:
+    """Inflections only. A full stemmer cuts a word and its misspelling too far apart to be paired."""
     word = word.removesuffix("'s")
     if len(word) > 3:
         word = re.sub(r"ie[sd]$", "y", word)

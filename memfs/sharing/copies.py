@@ -11,6 +11,7 @@ from memfs.model.lifecycle import with_block
 from memfs.model.memory import Memory
 from memfs.model.plan import Edit, edit_with_text
 from memfs.model.revision import CANDIDATE, MEMORY, Revision
+from memfs.model.task import TASK_KEYS
 from memfs.model.text import fingerprint
 from memfs.model.vocabulary import TASK
 from memfs.store.store import Store
@@ -38,9 +39,7 @@ def require_shareable(memory: Memory) -> None:
 def plan_copy(
     source: Memory, text: Content, target: Store, tags: Sequence[str] = (), related: Sequence[str] = ()
 ) -> Copy:
-    task = {
-        key: text.data[key] for key in ("task_status", "priority") if source.type == TASK and key in text.data
-    }
+    task = {key: text.data[key] for key in TASK_KEYS if source.type == TASK and key in text.data}
     bare = Content("", expires=text.expires, data=task)
     content = with_text(bare, text.title, text.body, [*text.tags, *tags], text.paths)
     mark = fingerprint(text.title, text.body)
@@ -48,9 +47,7 @@ def plan_copy(
     links = {"derived_from": [source.id], SHARED_TEXT: [mark], **seen_at(source)}
     copy = next((memory for memory in copies if memory.kind == MEMORY and not memory.erased), None)
     if copy:
-        return _again(
-            source, target, copy, content, {**links, "related": [*copy.links.get("related", ()), *related]}
-        )
+        return _again(source, copy, content, {**links, "related": [*copy.links.get("related", ()), *related]})
     twins = target.labelled("fingerprint", mark) if target.exists() else []
     if twin := next((memory for memory in twins if memory.kind == MEMORY), None):
         return Copy(source, twin.id, "present", content, None)
@@ -59,9 +56,7 @@ def plan_copy(
     return Copy(source, id_, "new", content, edit_with_text(revision, content))
 
 
-def _again(
-    source: Memory, target: Store, copy: Memory, content: Content, links: dict[str, Sequence[str]]
-) -> Copy:
+def _again(source: Memory, copy: Memory, content: Content, links: dict[str, Sequence[str]]) -> Copy:
     """Lifts what the source caused. A correction that others made to the copy stands."""
     before = copy.successor()
     stale = source.id in copy.links.get(STALE_FROM, ())

@@ -40,7 +40,7 @@ def cited_ids(private: Store, project: Store) -> set[str]:
 
 
 def findings(root: str, stores: Sequence[Store], cited: dict[str, Citations], now: datetime) -> list[Finding]:
-    found = {Finding(drifted.id, "drifted") for drifted in find_drift(root, [s for s in stores if not s.key])}
+    found = {Finding(drifted.id, "drifted") for drifted in find_drift(root, stores)}
     misleading = [id_ for id_, count in cited.items() if count.misled >= max(_OFTEN, count.cited)]
     for store in stores:
         dated = store.select("recallable AND row IN (SELECT row FROM labels WHERE name = 'expires')")

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection
-from pathlib import Path
 from typing import NamedTuple
 
 from memfs.errors import MemfsError
@@ -79,13 +78,13 @@ def require_clean_operations(found: Bundle, categories: Collection[str], allow: 
 def other_files(found: Bundle) -> tuple[list[str], list[Note]]:
     """The notes that other tools have added, and the concepts that they have edited."""
     added, edited = [], []
-    for path in readers.discover(Path(found.folder)).files:
+    for path in readers.discover(found.folder).files:
         below = os.path.relpath(path, found.folder)
         name = os.path.normpath(f"{found.name}/{path_as_text(below)}")
         if below in (INDEX, LOG):
             continue
-        data = seal.as_saved(read_file(str(path)))
-        if not seal.bears_seal(path.name, data):
+        data = seal.as_saved(read_file(path))
+        if not seal.bears_seal(os.path.basename(path), data):
             added.append(name)
         elif not seal.is_intact(data):
             edited.append(Note(name, "was edited after the export; import it by itself to keep the edit"))

@@ -9,10 +9,11 @@ from memfs.errors import MemfsError
 from memfs.model.content import EXTERNAL, Content
 from memfs.model.encoding import without_empty
 from memfs.model.ids import short_digest
+from memfs.model.memory import Memory
 from memfs.model.plan import Edit, edit_with_text
 from memfs.model.revision import MEMORY, Revision
 from memfs.sources.locating import Source, SourceFile, find_files, is_generated
-from memfs.sources.planning import by_origin, imported_under
+from memfs.sources.planning import vanished_from
 from memfs.sources.records import read_records
 from memfs.store.store import PRIVATE, Store
 from memfs.system.parallel import spread
@@ -72,7 +73,7 @@ def source_changes(
     sources = [source for source in earlier_sources(stores) if ":" not in (source.scope or "")]
     if not sources:
         return []
-    known = [by_origin(store) for store in stores]
+    known = [_imported_states(store) for store in stores]
     changes: dict[str, SourceChange] = {}
     present = set()
     for source in sources:
@@ -80,47 +81,54 @@ def source_changes(
             files = [file for file in find_files(root, source)[0] if not is_generated(file, outputs)]
         except MemfsError:
             continue
-        for file, states in zip(files, _states(project, source, files), strict=True):
-            for origin, state in states:
+        for file, records in zip(files, _states(project, source, files), strict=True):
+            for origin, _, state in (record.partition(":") for record in records.split()):
                 present.add(origin)
                 memories = [of_store[origin] for of_store in known if origin in of_store]
-                if not any(m.erased or state in m.links.get("imported", ()) for m in memories):
+                if not any(imported is None or state in imported for imported in memories):
                     changes[file.name] = SourceChange(
-                        file.name, "changed" if memories or len(states) > 1 else "new"
+                        file.name, "changed" if memories or " " in records else "new"
                     )
     for store in stores:
-        for memory in imported_under(store, sources):
-            if memory.recallable and present.isdisjoint(memory.links.get("source", ())):
+        for memory in vanished_from(store, sources, present):
+            if memory.recallable:
                 path = store.text(memory).source.get("path", memory.id)
                 changes.setdefault(path, SourceChange(path, "vanished"))
     return sorted(changes.values())
 
 
-def _states(project: Store, source: Source, files: Sequence[SourceFile]) -> list[list[list[str]]]:
-    """Each file's records as origin and state, read again only if the file was touched."""
-    key = f"source {short_digest(source.name, source.format)}"
-    remembered = project.cache.memo(key) or {}
+def _imported_states(store: Store) -> dict[str, str | None]:
+    """By origin, the states of its source that a memory has taken in, as JSON. None if it is erased."""
+    states = (
+        f"coalesce(json_extract(CAST(record AS TEXT), '$[{Memory._fields.index('links')}].imported'), '')"
+    )
+    # One imported again after an erasure wins.
+    sql = f"""
+        SELECT value, CASE WHEN NOT erased THEN {states} END
+        FROM memories CROSS JOIN labels INDEXED BY labels_by_row USING (row) CROSS JOIN records USING (row)
+        WHERE name = 'source' ORDER BY erased DESC, id
+    """
+    return dict(store.cache.query(sql))
+
+
+def _states(project: Store, source: Source, files: Sequence[SourceFile]) -> list[str]:
+    """Each file's records, read again only if the file was touched."""
+    key = f"records {short_digest(source.name, source.format)}"
+    remembered: dict[str, str] = project.cache.memo(key) or {}
     # A file this young could change again and keep its times.
     settled = time.time_ns() - _SETTLED_NS
-    seen = [os.stat(file.path) for file in files]
-    signatures = [
-        short_digest(f.name, f"{s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}")
-        for f, s in zip(files, seen, strict=True)
-    ]
-    touched = {
-        signature: file
-        for signature, file in zip(signatures, files, strict=True)
-        if signature not in remembered
-    }
+    signatures, young = [], set()
+    for file in files:
+        seen = os.stat(file.path)
+        signatures.append(short_digest(file.name, f"{seen.st_size} {seen.st_mtime_ns} {seen.st_ctime_ns}"))
+        if seen.st_ctime_ns >= settled:
+            young.add(signatures[-1])
+    touched = {name: file for name, file in zip(signatures, files, strict=True) if name not in remembered}
     known = remembered | dict(zip(touched, spread(_read_states, [*touched.values()]), strict=True))
-    states = [known[signature] for signature in signatures]
-    to_remember = {
-        name: known[name] for name, s in zip(signatures, seen, strict=True) if s.st_ctime_ns < settled
-    }
-    if to_remember != remembered:
-        project.cache.set_memos({key: to_remember}, volatile=False)
-    return states
+    if (lasting := {name: known[name] for name in signatures if name not in young}) != remembered:
+        project.cache.set_memos({key: lasting}, volatile=False)
+    return [known[name] for name in signatures]
 
 
-def _read_states(file: SourceFile) -> list[list[str]]:
-    return [[record.origin, record.state] for record in read_records(file)[0]]
+def _read_states(file: SourceFile) -> str:
+    return " ".join(f"{record.origin}:{record.state}" for record in read_records(file)[0])

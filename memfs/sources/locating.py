@@ -76,14 +76,13 @@ def find_files(root: str, source: Source) -> tuple[list[SourceFile], list[Note]]
     path = typed if source.outside else inside(root, typed)
     if not os.path.exists(path) or (not source.outside and ".git" in typed.casefold().split("/")):
         return [], []
-    found = readers.discover(Path(path))
-    paths = [str(file) for file in found.files]
+    paths, left_out = readers.discover(os.path.normpath(path))
     shared = set() if source.outside else set(paths) - _ignored(root, paths)
     files = [SourceFile(source, at, _name(root, at), PROJECT if at in shared else PRIVATE) for at in paths]
     if source.outside:
         # A folder above the project holds the project too, but nothing in it was chosen to be shared.
         files = [file._replace(name=path_as_text(file.path)) for file in files]
-    return files, [Note(_name(root, str(at)), why) for at, why in found.left_out]
+    return files, [Note(_name(root, at), why) for at, why in left_out]
 
 
 def bundle_at(root: str, source: Source) -> str | None:
@@ -119,6 +118,6 @@ def _ignored(root: str, paths: Sequence[str]) -> set[str]:
     # Unlike check-ignore, this does not fail on a path in a submodule. A failure must not read as "none".
     listed = git.git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     ignored = {os.path.normpath(f"{root}/{name}") for name in os.fsdecode(listed).split("\0")[:-1]}
-    folders = {os.path.dirname(path) for path in paths}
+    folders = {path.rpartition("/")[0] for path in paths}
     hidden = {folder for folder in folders if ignored.intersection([folder, *map(str, Path(folder).parents)])}
-    return {path for path in paths if path in ignored or os.path.dirname(path) in hidden}
+    return {path for path in paths if path in ignored or path.rpartition("/")[0] in hidden}

@@ -8,7 +8,7 @@ from memfs.model.ids import short_digest
 from memfs.model.memory import Memory
 from memfs.model.plan import Edit, edit_with_text
 from memfs.model.revision import Links, Revision
-from memfs.model.task import task_data
+from memfs.model.task import TASK_KEYS, task_data
 from memfs.model.text import as_type
 from memfs.model.times import instant
 from memfs.model.vocabulary import TASK
@@ -40,7 +40,7 @@ def content_of(record: Record, scope: str, dates: Mapping[str, str], chosen_type
 
 def text_state(content: Content) -> str:
     """A hash of the parts that a person can revise."""
-    task = [str(content.data.get(key, "")) for key in ("task_status", "priority")]
+    task = [str(content.data.get(key, "")) for key in TASK_KEYS]
     return short_digest(content.title, content.body, *task, "", *content.tags, "", *content.paths)
 
 

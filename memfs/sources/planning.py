@@ -16,7 +16,7 @@ from memfs.sources.locating import Note, Source
 from memfs.sources.moves import Moves
 from memfs.sources.records import Record
 from memfs.sources.references import References
-from memfs.store.store import PROJECT, Store
+from memfs.store.store import EACH, PROJECT, Store, as_json
 
 _SLICE = 10_000
 _NO_DATES: Mapping[str, str] = {}
@@ -44,13 +44,22 @@ def by_origin(store: Store) -> dict[str, Memory]:
     return {origin: memory for memory in imported for origin in memory.links["source"]}
 
 
-def imported_under(store: Store, sources: Iterable[Source]) -> list[Memory]:
-    rows = "SELECT row FROM labels WHERE name = 'root' AND (value = ?1 OR substr(value, 1, length(?2)) = ?2)"
-    found: dict[str, Memory] = {}
-    for label in {source.label(store.scope) for source in sources} if store.exists() else ():
-        below = store.select(f"kind = '{MEMORY}' AND row IN ({rows})", (label, f"{label}/"))
-        found |= {memory.id: memory for memory in below}
-    return list(found.values())
+def vanished_from(store: Store, sources: Iterable[Source], present: Set[str]) -> list[Memory]:
+    """The memories that these sources gave, and whose origin is not among the `present` ones."""
+    sql = """
+        SELECT root.row, group_concat(origin.value) FROM labels AS root
+        LEFT JOIN labels AS origin INDEXED BY labels_by_row
+            ON origin.row = root.row AND origin.name = 'source'
+        WHERE root.name = 'root' AND root.value >= ? AND root.value < ? AND (root.value = ? OR root.value > ?)
+        GROUP BY root.row
+    """
+    rows = [
+        row
+        for label in ({source.label(store.scope) for source in sources} if store.exists() else ())
+        for row, origins in store.cache.query(sql, (label, f"{label}0", label, f"{label}/"))
+        if present.isdisjoint((origins or "").split(","))
+    ]
+    return store.select(f"kind = '{MEMORY}' AND row IN {EACH}", (as_json(rows),)) if rows else []
 
 
 class ImportPlanner:

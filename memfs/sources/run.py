@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memfs.errors import MemfsError
 from memfs.sources.committed import Committed
 from memfs.sources.locating import Note, Source, SourceFile, find_files, is_generated
-from memfs.sources.planning import ImportPlanner, imported_under
+from memfs.sources.planning import ImportPlanner, vanished_from
 from memfs.sources.records import Record, read_records
 from memfs.store.store import PROJECT, Store
 from memfs.system.parallel import spread
@@ -57,7 +57,7 @@ def plan_import(
     present = {record.origin for record in records}
     planners, vanished = [], []
     for scope, store in stores.items():
-        missing = [m for m in imported_under(store, sources) if present.isdisjoint(m.links.get("source", ()))]
+        missing = vanished_from(store, sources, present)
         planner = ImportPlanner(store, committed, unchanged, again=again, force=force)
         for memory in planner.prepare(root, by_scope[scope], present, missing):
             path = store.text(memory).source.get("path", "")

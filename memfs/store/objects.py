@@ -92,11 +92,11 @@ class Objects:
         if digest(data) != name:
             if kind == CONTENT and data == STUB:
                 return ERASED
-            return Damage("does not match its hash", _owner_of(data) if kind == CONTENT else "")
+            return Damage("does not match its hash", owner_named_in(data) if kind == CONTENT else "")
         try:
             return parse(data)
         except (ValueError, TypeError) as error:
-            return Damage(f"is malformed ({error})", _owner_of(data) if kind == CONTENT else "")
+            return Damage(f"is malformed ({error})", owner_named_in(data) if kind == CONTENT else "")
 
     def write(self, kind: str, objects: Sequence[tuple[str, bytes]]) -> None:
         """Put the objects in place and make them durable. The caller holds the lock."""
@@ -127,6 +127,6 @@ def _named(folder: os.DirEntry[str]) -> list[str]:
     return [folder.name + name for name in os.listdir(folder)]
 
 
-def _owner_of(data: bytes) -> str:
+def owner_named_in(data: bytes) -> str:
     found = re.search(rf'\n  "memory": "({ID_PATTERN})"'.encode(), data)
     return found[1].decode() if found else ""

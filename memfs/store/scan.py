@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from memfs.errors import MemfsError
-from memfs.model.content import Content
+from memfs.model.content import Content, is_around
 from memfs.model.heads import fold
 from memfs.model.memory import Memory, newest_first
 from memfs.model.operation import Operation
@@ -89,6 +89,10 @@ class Scan:
         return self._recallable[type_][:limit]
 
     outlines = newest
+
+    def imported_around(self, place: str) -> set[str]:
+        recallable = (memory for of_type in self._recallable.values() for memory in of_type)
+        return {m.id for m in recallable if is_around(self.text(m).source.get("root", ""), place)}
 
     def text(self, memory: Memory) -> Content:
         return self.contents[memory.content]

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from memfs.errors import MemfsError
-from memfs.model.content import Content
+from memfs.model.content import Content, is_around
 from memfs.model.encoding import dumps
 from memfs.model.memory import Memory
 from memfs.model.operation import read_operation
-from memfs.model.revision import MEMORY, PROPOSAL, Recorded
+from memfs.model.revision import MEMORY, OPEN, PROPOSAL, Recorded
 from memfs.model.vocabulary import TASK
 from memfs.store.cache.cache import Cache
 from memfs.store.cache.schema import unpack_all, unpack_outline
@@ -21,7 +21,7 @@ PRIVATE = "private"
 PROJECT = "project"
 # A list in SQL, whose one parameter comes from `as_json`.
 EACH = "(SELECT value FROM json_each(?))"
-OPEN_PROPOSALS = f"kind = '{PROPOSAL}' AND status IN ('pending', 'approved') AND NOT erased"
+OPEN_PROPOSALS = f"kind = '{PROPOSAL}' AND status IN {OPEN} AND NOT erased"
 _NEWEST = "recallable AND type = ? ORDER BY instant DESC, id LIMIT ?"
 
 
@@ -126,6 +126,13 @@ class Store:
     def outlines(self, type_: str, limit: int) -> list[Memory]:
         """The newest, with only what a note's name and a page's line are made of."""
         return [*map(unpack_outline, self._records(_NEWEST, (type_, limit)))]
+
+    def imported_around(self, place: str) -> set[str]:
+        """The memories whose source could hold this file or folder, or lie in it."""
+        sql = "SELECT DISTINCT value FROM labels WHERE name = 'root'"
+        roots = [root for (root,) in self.cache.query(sql) if is_around(root, place)]
+        sql = f"SELECT id FROM labels NATURAL JOIN memories WHERE name = 'root' AND value IN {EACH}"
+        return {id_ for (id_,) in self.cache.query(sql, (as_json(roots),))}
 
     def erased_ids(self) -> set[str]:
         return {id_ for (id_,) in self.cache.query("SELECT id FROM memories WHERE erased")}

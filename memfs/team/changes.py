@@ -11,7 +11,7 @@ from memfs.model.globs import matches
 from memfs.model.heads import fold
 from memfs.model.memory import Memory
 from memfs.model.operation import read_operation
-from memfs.model.revision import MEMORY, Recorded
+from memfs.model.revision import MEMORY, OPEN, Recorded
 from memfs.store.objects import CONTENT, OPS, Damage
 from memfs.store.store import Store
 from memfs.system import git
@@ -22,7 +22,7 @@ from memfs.team.baseline import Baseline, baseline
 class Change(NamedTuple):
     id: str
     type: str
-    # Empty for what is erased.
+    # Empty for what is erased or withheld.
     title: str
     # Its status and flags now; "erased"; "removed" if its objects are gone; for a proposal, what it asks.
     standing: str
@@ -69,7 +69,7 @@ def branch_diff(root: str, store: Store, ref: str) -> BranchDiff:
         history = [entry for entry in store.history(id_) if entry not in work.made] + work.dropped
         old = fold(history, lambda name: _text(name, store, before)) if history else None
         new = store.get(id_)
-        if new and new.proposed and new.status in proposals.OPEN and not new.erased:
+        if new and new.proposed and new.status in OPEN and not new.erased:
             result.proposed.append(_proposed(store, new, work))
         elif (memory := new or old) and memory.kind == MEMORY:
             _file_change(result, store, before, memory, old, new, work)
@@ -127,6 +127,9 @@ def _file_change(
             result.changed.append(_change(new._replace(title=""), "its erasure is undone", work, ""))
     elif new is None:
         result.retired.append(_change(memory, "removed", work, ""))
+    elif new.withheld:
+        section = result.added if old is None else result.retired if old.recallable else result.changed
+        section.append(_change(new, new.standing, work, ""))
     else:
         states = [m and (m.successor(), _text(m.content, store, before)) for m in (old, new)]
         change = _change(new, new.standing, work, diffs.diff(*states))
@@ -144,11 +147,11 @@ def _proposed(store: Store, proposal: Memory, work: _Work) -> Change:
     for edit in case.shown_edits():
         target = store.get(edit.revision.memory)
         title = title or (target.title if target else "")
-        if not (edit.revision.erases or (target and target.erased)):
+        if not (edit.revision.erases or (target and (target.erased or target.withheld))):
             now = target and (target.successor(), store.text(target))
             parts.append(diffs.diff(now, (edit.revision, case.text_of(edit))))
         else:
-            # Text that is erased, or that someone wants erased, is shown no further.
+            # Text that is erased or withheld, or that someone wants erased, is shown no further.
             title = ""
     asked = proposals.proposed_by(proposal)
     standing = f"{proposal.status}: {asked.action} {asked.target}"
@@ -157,7 +160,8 @@ def _proposed(store: Store, proposal: Memory, work: _Work) -> Change:
 
 def _change(memory: Memory, standing: str, work: _Work, diff: str) -> Change:
     notes = (sorted(work.actors), sorted(work.reasons), sorted(work.overridden))
-    return Change(memory.id, memory.type, memory.title, standing, memory.diverged, *notes, diff)
+    title = "" if memory.withheld else memory.title
+    return Change(memory.id, memory.type, title, standing, memory.diverged, *notes, diff)
 
 
 def _touched_files(before: Baseline) -> list[str]:

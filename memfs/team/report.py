@@ -1,9 +1,8 @@
 """A branch's changes to memory as Markdown for a reviewer. Users' text stays text."""
 
-import re
 from collections.abc import Iterator
 
-from memfs.export.markdown import code, inline
+from memfs.export.markdown import code, fenced, inline
 from memfs.model.text import plural, preview
 from memfs.team.changes import BranchDiff, Change
 
@@ -43,5 +42,4 @@ def _entry(change: Change) -> Iterator[str]:
     facts += [f"- **Diverged**: run `memfs resolve {change.id}`"] * change.diverged
     yield "\n".join(facts)
     if change.diff:
-        fence = "`" * max(3, max(map(len, re.findall("`+", change.diff)), default=0) + 1)
-        yield f"{fence}diff\n{change.diff}\n{fence}"
+        yield fenced(change.diff, "diff")

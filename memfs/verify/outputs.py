@@ -82,6 +82,8 @@ class OutputCheck:
             self.problems = [problem for problem in self.problems if problem[:2] != unowned]
 
     def _report(self, code: str, path: str, message: str, remedy: str = "", level: Level = "error") -> None:
+        if level == "notice":
+            remedy = "On a branch that is as it should be: the default branch exports after the merge."
         self.problems.append(Problem(code, self.output.shown(path), message, remedy or self._export(), level))
 
     def _export(self, flags: str = "") -> str:

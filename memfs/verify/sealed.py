@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from memfs.errors import MemfsError
 from memfs.export.formats import FORMATS
+from memfs.export.plan import Survey
 from memfs.export.sealed import Job, survey_sealed
-from memfs.export.survey import Survey
 from memfs.model.content import STUB
 from memfs.model.text import plural
 from memfs.system.conflicts import has_conflict_markers

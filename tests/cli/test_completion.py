@@ -13,9 +13,18 @@ ASK = {
 
 
 @pytest.mark.parametrize("shell", ASK)
-def test_commands_second_words_and_flags_complete(repo, shell):
+def test_commands_flags_and_values_complete(repo, shell):
     if not shutil.which(shell):
         pytest.skip(f"needs {shell}")
     expected = {"memfs rem": "remember", "memfs task up": "update", "memfs task add x --pri": "--priority"}
-    for line, word in (expected | {"memfs export --no-hy": "--no-hydrate"}).items():
+    expected |= {
+        "memfs export --no-hy": "--no-hydrate",
+        "memfs correct x -a tomb": "tombstone",
+        "memfs remember x --type dec": "decision",
+        "memfs task list --status blo": "blocked",
+        "memfs export agents --format cur": "cursor",
+        "memfs list --scope pri": "private",
+        "memfs setup gem": "gemini",
+    }
+    for line, word in expected.items():
         assert repo.execute(shell, "-c", ASK[shell].format(line=line)).stdout.split() == [word]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _NEED_AN_ACTION = (
     *("--reason", "--duplicate-of", "--replacement", "--content", "--content-file", "--title", "--tags"),
-    *("--path", "--find", "--replace", "--expected-revision", "--preview", "--yes", "--allow"),
+    *("--path", "--expires", "--find", "--replace", "--expected-revision", "--preview", "--yes", "--allow"),
 )
 
 GROUP = "Correct"
@@ -49,6 +49,7 @@ Options:
   --title=TITLE         The new title.
   --tags=TAGS           The new tags, with commas between them; '' for none.
   --path=GLOB           The new paths. May be repeated; '' for none.
+  --expires=DATE        The new review date; '' for none.
   --find=TEXT           A passage that stands once in the body.
   --replace=TEXT        What to put in its place.
   --expected-revision=N  Refuse if the memory is no longer at this revision.
@@ -97,6 +98,7 @@ def _rewrite(arguments: Arguments, expected_revision: int | None, *, revising: b
         "body": asking.body_from(arguments["--content"], arguments["--content-file"], piped=piped),
         "tags": arguments.words("--tags") if arguments["--tags"] else None,
         "paths": arguments["--path"] or None,
+        "expires": arguments["--expires"],
         "find": arguments["--find"],
         "replace": arguments["--replace"],
     }
@@ -139,12 +141,17 @@ def show(result: "Correction | Inspection") -> Iterator[str]:
 def _plan_lines(plan: Correction) -> Iterator[str]:
     flags = f", flags {', '.join(plan.target_lifecycle_flags)}" if plan.target_lifecycle_flags else ""
     others = [*plan.affected_source_ids[1:], *plan.affected_derived_ids]
-    undo = "can be undone" if plan.reversible else "cannot be undone"
-    erasing = "" if plan.reversible else "erases all of its text; "
-    yield f"{plan.action} {plan.source_id}: {erasing}state {plan.target_lifecycle_state}{flags}; {undo}."
-    yield f"  {plural(len(others), 'derived record')} to follow" + (
-        f": {', '.join(others)}." if others else "."
-    )
+    if not plan.reversible:
+        effect = "erases all of its text; cannot be undone"
+    elif plan.action == "revise":
+        effect = "the earlier revision stays in the store"
+    elif plan.action in ("confirm", "restore"):
+        effect = f"state {plan.target_lifecycle_state}{flags}"
+    else:
+        effect = f"state {plan.target_lifecycle_state}{flags}; can be undone"
+    yield f"{plan.action} {plan.source_id}: {effect}."
+    if others:
+        yield f"  {plural(len(others), 'derived record')} to follow: {', '.join(others)}."
     yield from (f"  {note}" for note in plan.notes)
     if plan.diff:
         yield terminal.indented(plan.diff)

@@ -7,7 +7,7 @@ from memfs.api.finding import find_root
 from memfs.errors import MemfsError, usage_error
 from memfs.export.state import OutputState
 from memfs_cli.arguments import Arguments
-from memfs_cli.receipts import output_lines
+from memfs_cli.receipts import news_of
 
 GROUP = ""
 USAGE = """\
@@ -52,7 +52,7 @@ def _merge(given: list[str]) -> Hooked:
 
 
 def show(result: Hooked) -> Iterator[str]:
-    lines = [*output_lines([state for state in result.outputs if state.state != "current"])]
+    lines = [*news_of(result.outputs)]
     if any(state.state == "refreshed" for state in result.outputs):
         lines.append("Commit the refreshed files.")
     return (f"memfs: {line}" for line in [*lines, result.problem] if line)

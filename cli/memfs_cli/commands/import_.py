@@ -8,7 +8,7 @@ from memfs.sources.locating import Note
 from memfs.sources.receipt import Entry, Imported
 from memfs.store.scopes import AUDIENCE
 from memfs_cli.arguments import Arguments
-from memfs_cli.receipts import output_lines
+from memfs_cli.receipts import news_of
 from memfs_cli.terminal import table
 
 GROUP = "Start"
@@ -70,7 +70,7 @@ def show(result: Imported) -> Iterator[str]:
     yield from note_lines(result.left_out, result.remarks)
     for path, id_ in result.vanished:
         yield f"  vanished: {path}. Its memory stays; `memfs tombstone {id_}` retires it."
-    yield from output_lines([state for state in result.outputs if state.state != "current"])
+    yield from news_of(result.outputs)
     if result.next_step:
         yield result.next_step
 

@@ -7,6 +7,7 @@ from memfs.api.memories import Memories, Summary
 from memfs.model.text import preview
 from memfs.model.times import instant
 from memfs_cli.arguments import Arguments
+from memfs_cli.projects import in_each_project
 from memfs_cli.terminal import table
 
 GROUP = "Read"
@@ -38,7 +39,8 @@ class Listing(NamedTuple):
 
 def run(arguments: Arguments) -> Listing:
     limit = arguments.count("--limit")
-    found = arguments.in_each_project(
+    found = in_each_project(
+        arguments,
         Memories,
         lambda workspace: workspace.list(
             types=arguments.words("--type"),

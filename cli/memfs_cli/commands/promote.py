@@ -7,6 +7,7 @@ from memfs.sharing.receipts import Drained, Shared
 from memfs_cli.arguments import Arguments
 from memfs_cli.commands import share
 from memfs_cli.commands.review import drain
+from memfs_cli.projects import holder_of
 
 GROUP = "Share"
 USAGE = """\
@@ -43,7 +44,7 @@ def run(arguments: Arguments) -> Shared | Drained:
             "`memfs promote` needs exactly one of --preview, --apply and --auto.", "Start with --preview."
         )
     handle, threshold = arguments["<handle>"], arguments.fraction("--confidence-threshold")
-    workspace, destination = arguments.holder_of(handle), drain.destination(arguments)
+    workspace, destination = holder_of(arguments, handle), drain.destination(arguments)
     if auto:
         return workspace.review_drain(
             handle, apply=not arguments["--dry-run"], confidence_threshold=threshold, **destination

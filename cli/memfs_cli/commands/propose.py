@@ -16,8 +16,9 @@ Options:
   -k, --type=TYPE       Its type, such as decision, fact or warning.
   --tags=TAGS           Tags, with commas between them.
   --path=GLOB           The code that it is about. May be repeated.
-  --scope-kind=KIND     personal, repo, project, team or org.
+  --scope-kind=KIND     Also --scope: personal, repo, project, team or org.
   --visibility=WHO      private, repo, team, org or public. The narrower of the two picks the store.
+  --expires=DATE        When it should be reviewed. Recall flags it from then on.
   --allow=RULE          Override one rule of the policy gate. For people only, and audited.
   --reason=TEXT         Why, for the audit trail.
 """
@@ -25,7 +26,7 @@ USAGE = f"""\
 Put a new memory up for review. Nothing recalls or exports it until it is applied.
 
 Usage:
-  memfs propose [options] [--tags=TAGS]... [--path=GLOB]... [--allow=RULE]...
+  memfs propose [options] [--tags=TAGS]... [--path=GLOB]... [--allow=RULE]... [<title>] [<body>]
 
 {NEW_MEMORY_OPTIONS}
 Example:
@@ -40,11 +41,12 @@ def run(arguments: Arguments) -> Decision:
 def new_memory(arguments: Arguments) -> dict[str, Any]:
     """What `propose` and `supersede` both take."""
     return {
-        "title": arguments["--title"] or "",
-        "body": body_from(arguments["--body"], arguments["--content-file"]) or "",
+        "title": arguments.either("<title>", "--title") or "",
+        "body": body_from(arguments.either("<body>", "--body"), arguments["--content-file"]) or "",
         "type": arguments["--type"],
         "scope_kind": arguments["--scope-kind"],
         "visibility": arguments["--visibility"],
+        "expires": arguments["--expires"],
         "reason": arguments["--reason"] or "",
         "allow": arguments.words("--allow"),
         **({"tags": arguments.words("--tags")} if arguments["--tags"] else {}),

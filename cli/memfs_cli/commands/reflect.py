@@ -8,7 +8,6 @@ from typing import Any
 import orjson
 
 from memfs.errors import MemfsError, usage_error
-from memfs.model.ids import is_id
 from memfs.model.text import flatten
 from memfs.sharing.receipts import Reflection
 from memfs_cli.arguments import Arguments
@@ -22,7 +21,7 @@ Find what is worth remembering in raw notes, with no model. It previews unless t
 Usage:
   memfs reflect [options] [<text>]
 
-Give text, a file, or the id of a memory or an episode; or pipe the text in.
+Give text, a file, or the id or slug of a memory or an episode; or pipe the text in.
 
 Options:
   --content-file=FILE   Read the text from a file.
@@ -42,9 +41,9 @@ Example:
 
 def run(arguments: Arguments) -> Reflection:
     typed, file, source = arguments["<text>"], arguments["--content-file"], None
-    if typed and is_id(typed.removeprefix("raw_memory:")) and not os.path.exists(typed):
+    # One word is no statement, so it can only be meant as a memory or a file.
+    if typed and re.fullmatch(r"\w[\w:-]*", typed, re.ASCII) and not os.path.exists(typed):
         source, typed = typed, None
-    # One word is no statement, so it can only be meant as a file.
     elif (
         typed and typed != "-" and file is None and (os.path.exists(typed) or re.fullmatch(r"[!-~]+", typed))
     ):

@@ -14,14 +14,16 @@ Store a memory.
 Usage:
   memfs remember [options] [--tags=TAGS]... [--path=GLOB]... [--allow=RULE]... <title> [<body>]
 
-The body can also come from stdin. The same text twice is one memory, and a title
-that is taken replaces nothing. From an agent, all but private memory is a proposal.
+With no body, it is read from stdin unless that is a terminal; in a loop that reads stdin,
+give '' as the body. The same text twice is one memory, and a title that is taken
+replaces nothing. From an agent, all but private memory is a proposal.
 
 Options:
   -k, --type=TYPE       Also --kind: note (the default), decision, rule, procedure, warning, ...
   --tags=TAGS           Tags, with commas between them.
   --path=GLOB           The code that it is about, from the project's root. May be repeated.
   --scope=SCOPE         private, project, team or org [default: private].
+  --body=TEXT           The body, as an option.
   --content-file=FILE   Read the body from a file.
   --expires=DATE        When it should be reviewed. Recall flags it from then on.
   --allow=RULE          Override one rule of the policy gate. For people only, and audited.
@@ -35,7 +37,7 @@ Example:
 def run(arguments: Arguments) -> Remembered:
     return arguments.part(Memories).remember(
         arguments["<title>"],
-        body_from(arguments["<body>"], arguments["--content-file"]) or "",
+        body_from(arguments.either("<body>", "--body"), arguments["--content-file"]) or "",
         type=arguments["--type"],
         tags=arguments.words("--tags"),
         paths=arguments["--path"],
@@ -52,6 +54,6 @@ def show(result: Remembered) -> Iterator[str]:
         yield f"{verb.capitalize()} as {result.id}."
     else:
         yield f"Already {verb} as {result.id}" + (
-            "; it has the type, tags and paths given." if result.receipt.operation_id else "."
+            "; it has the type, tags, paths and date given." if result.receipt.operation_id else "."
         )
     yield from receipt_lines(result.receipt)

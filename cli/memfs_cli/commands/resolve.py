@@ -12,7 +12,7 @@ from memfs.team.divergence import Divergence, Side
 from memfs.team.results import Resolution
 from memfs_cli import asking, terminal
 from memfs_cli.arguments import Arguments
-from memfs_cli.receipts import output_lines
+from memfs_cli.receipts import news_of
 
 GROUP = "Correct"
 USAGE = """\
@@ -93,7 +93,7 @@ def show(result: Resolution) -> Iterator[str]:
         for divergence in result.divergences:
             yield from _side_by_side(divergence)
             yield f"Join them: memfs resolve {divergence.id} --keep REVISION, or --content TEXT\n"
-    yield from output_lines([state for state in result.outputs if state.state != "current"])
+    yield from news_of(result.outputs)
     if result.next_step:
         yield result.next_step
 

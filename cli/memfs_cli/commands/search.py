@@ -8,6 +8,7 @@ from memfs.model.text import preview
 from memfs.recall.reach import EXPIRED
 from memfs.recall.search import Result
 from memfs_cli.arguments import Arguments
+from memfs_cli.projects import in_each_project
 
 GROUP = "Read"
 USAGE = """\
@@ -39,7 +40,8 @@ class Results(NamedTuple):
 
 def run(arguments: Arguments) -> Results:
     limit = arguments.count("--limit")
-    found = arguments.in_each_project(
+    found = in_each_project(
+        arguments,
         Recalling,
         lambda workspace: workspace.search(
             " ".join(arguments["<query>"]),

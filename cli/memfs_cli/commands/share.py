@@ -6,7 +6,8 @@ from memfs.errors import usage_error
 from memfs.model.text import flatten
 from memfs.sharing.receipts import Shared
 from memfs_cli.arguments import Arguments
-from memfs_cli.receipts import output_lines
+from memfs_cli.projects import holder_of
+from memfs_cli.receipts import news_of
 from memfs_cli.terminal import indented
 
 GROUP = "Share"
@@ -39,7 +40,7 @@ def run(arguments: Arguments) -> Shared:
         raise usage_error(
             "--recipient-org names the target already.", "Leave out --target-scope and --target-key."
         )
-    return arguments.holder_of(arguments["<handle>"][0]).share(
+    return holder_of(arguments, arguments["<handle>"][0]).share(
         *arguments["<handle>"],
         scope=f"org:{org}" if org else f"{scope or 'project'}:{key or ''}",
         apply=bool(arguments.switch("--apply", "--preview")),
@@ -67,6 +68,6 @@ def show(result: Shared) -> Iterator[str]:
         )
     if not result.allowed:
         yield "None of it can be shared until that is taken out."
-    yield from output_lines([state for state in result.outputs if state.state != "current"])
+    yield from news_of(result.outputs)
     if result.next_step:
         yield result.next_step

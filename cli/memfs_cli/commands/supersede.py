@@ -13,6 +13,7 @@ Replace a memory with a new one, and keep the link between them.
 
 Usage:
   memfs supersede [options] [--tags=TAGS]... [--path=GLOB]... [--allow=RULE]... <handle>
+    [<title>] [<body>]
 
 The new memory takes the old one's scope and, unless they are given, its type, tags and paths.
 

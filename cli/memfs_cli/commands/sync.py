@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memfs.model.text import plural
 from memfs.sharing.receipts import Synced
 from memfs_cli.arguments import Arguments
+from memfs_cli.projects import any_workspace
 
 GROUP = "Share"
 USAGE = """\
@@ -21,7 +22,7 @@ Example:
 
 
 def run(arguments: Arguments) -> Synced:
-    return arguments.any_workspace.sync(arguments["<key>"])
+    return any_workspace(arguments).sync(arguments["<key>"])
 
 
 def show(result: Synced) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The tools. A docstring is what the agent reads. None approves, erases, or overrides the gate."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -10,11 +10,11 @@ from memfs.model.encoding import Json
 from memfs.model.lifecycle import ALIASES, LIFECYCLE
 from memfs.model.text import preview
 from memfs.model.vocabulary import PRIORITIES, TASK, TASK_STATUSES
+from memfs.recall.context import INTENTS
 from memfs_cli.server.bounds import brief, page, text_page
 from memfs_cli.server.schema import Limit, Offset, Tool, Words
 
 _REVERSIBLE = [action for action, transition in LIFECYCLE.items() if not transition.erases]
-_WITHHELD = {"hidden", "sensitive"}
 _CORRECTION = ("record_id", "action", "status", "record_status", "target_lifecycle_flags", "revision")
 
 
@@ -55,7 +55,7 @@ class Context(Tool):
     name = "context"
     goal: str = ""
     paths: Paths = []
-    intent: Literal["build", "plan", "review", "debug", "general"] = "general"
+    intent: Annotated[str, _choice(INTENTS)] = "general"
     budget: Annotated[int, Field(ge=50, le=8000)] = 4000
 
     def run(self, workspace: Workspace) -> Json:
@@ -79,8 +79,6 @@ class Show(Tool):
         if memory.type == TASK and memory.recallable:
             task = workspace.task_show(memory.id)
             fields |= {"task_status": task.status, "priority": task.priority}
-        if _WITHHELD.intersection(memory.flags):
-            return fields | text_page("", 0) | {"title": "", "withheld": True}
         return fields | text_page(memory.body, self.offset)
 
 

@@ -41,11 +41,11 @@ _CONVENTIONAL_PLACES = (
 
 
 class Found(NamedTuple):
-    files: list[Path]
-    left_out: list[tuple[Path, str]]
+    files: list[str]
+    left_out: list[tuple[str, str]]
 
 
-def discover(root: Path) -> Found:
+def discover(root: str) -> Found:
     """List the files to read at `root`, a file or a folder. No symlink below it is followed."""
     if not os.path.isdir(root):
         return Found([root], [])
@@ -61,18 +61,19 @@ def discover(root: Path) -> Found:
             continue
         if folder is root or _ENVIRONMENT_MARKS.isdisjoint(entry.name for entry in entries):
             for entry in entries:
-                _sort_entry(entry, folder / entry.name, found, pending)
-    found.files.sort(key=lambda path: path.parts)
+                _sort_entry(entry, found, pending)
+    found.files.sort(key=lambda path: path.replace("/", "\0"))
     found.left_out.sort()
     return found
 
 
-def _sort_entry(entry: os.DirEntry[str], path: Path, found: Found, folders: list[Path]) -> None:
+def _sort_entry(entry: os.DirEntry[str], found: Found, folders: list[str]) -> None:
+    path = entry.path
     if entry.name in _SKIPPED_FOLDERS:
         return
     is_note = format_by_name(entry.name) is not None and not _NOT_A_NOTE.match(entry.name)
     if entry.is_symlink():
-        if is_note or not path.suffix:
+        if is_note or not os.path.splitext(path)[1]:
             found.left_out.append((path, "a symlink, which is not followed"))
     elif entry.is_dir():
         folders.append(path)

@@ -25,7 +25,9 @@ class Statistics(NamedTuple):
 def add(database: sqlite3.Connection, texts: Sequence[tuple[int, str, str]]) -> None:
     """Each text is a row of `memories`, a title and a body."""
     database.executemany("INSERT INTO fulltext (rowid, title, body) VALUES (?, ?, ?)", texts)
-    upsert = "INSERT INTO frequencies VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET count = count + ?2"
+    upsert = (
+        "INSERT INTO frequencies VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET count = count + excluded.count"
+    )
     database.executemany(upsert, _counts([title + body for _, title, body in texts]))
 
 
@@ -33,7 +35,9 @@ def remove(database: sqlite3.Connection, row: int) -> None:
     if found := database.execute("SELECT title || body FROM fulltext WHERE rowid = ?", (row,)).fetchone():
         counts = _counts(found)
         database.executemany("DELETE FROM frequencies WHERE key = ? AND count <= ?", counts)
-        database.executemany("UPDATE frequencies SET count = count - ?2 WHERE key = ?1", counts)
+        database.executemany(
+            "UPDATE frequencies SET count = count - ? WHERE key = ?", [c[::-1] for c in counts]
+        )
         database.execute("DELETE FROM fulltext WHERE rowid = ?", (row,))
 
 

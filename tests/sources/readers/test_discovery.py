@@ -18,8 +18,8 @@ def test_a_folder_gives_its_notes_in_order(root, write):
     ]
     for name in (*others, "env/pyvenv.cfg", "env/lib/a.md", ".sibyl/memory/notes/a.md", *reversed(notes)):
         write(name)
-    assert discover(root) == ([root / name for name in notes], [])
-    assert discover(root / ".sibyl/memory").files == [root / ".sibyl/memory/notes/a.md"]
+    assert discover(str(root)) == ([f"{root}/{name}" for name in notes], [])
+    assert discover(f"{root}/.sibyl/memory").files == [f"{root}/.sibyl/memory/notes/a.md"]
 
 
 def test_symlinks_and_other_markup_are_named(root, write):
@@ -27,14 +27,14 @@ def test_symlinks_and_other_markup_are_named(root, write):
     write("docs/b.rst")
     (root / "docs/folder").symlink_to(root / "outside")
     (root / "docs/file.md").symlink_to(root / "outside/a.md")
-    found = discover(root / "docs")
+    found = discover(f"{root}/docs")
     assert not found.files
-    assert [(path.name, "symlink" in why) for path, why in found.left_out] == [
+    assert [(os.path.basename(path), "symlink" in why) for path, why in found.left_out] == [
         ("b.rst", False),
         ("file.md", True),
         ("folder", True),
     ]
-    assert discover(root / "docs/folder").files == [root / "docs/folder/a.md"]
+    assert discover(f"{root}/docs/folder").files == [f"{root}/docs/folder/a.md"]
 
 
 def test_what_cannot_be_read_gets_a_reason(root):

@@ -3,6 +3,7 @@
 from memfs.sharing.receipts import Synced
 from memfs_cli.arguments import Arguments
 from memfs_cli.commands import sync
+from memfs_cli.projects import any_workspace
 
 USAGE = """\
 Mount a team's or an organisation's store, for all of your projects.
@@ -18,7 +19,7 @@ Example:
 
 
 def run(arguments: Arguments) -> Synced:
-    return arguments.any_workspace.mount_add(arguments["<scope>"], arguments["<key>"], arguments["<url>"])
+    return any_workspace(arguments).mount_add(arguments["<scope>"], arguments["<key>"], arguments["<url>"])
 
 
 show = sync.show

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memfs.model.text import plural
 from memfs.sharing.receipts import MountState
 from memfs_cli.arguments import Arguments
+from memfs_cli.projects import any_workspace
 from memfs_cli.terminal import table
 
 USAGE = """\
@@ -24,7 +25,7 @@ class Mounts(NamedTuple):
 
 
 def run(arguments: Arguments) -> Mounts:
-    return Mounts(arguments.any_workspace.mount_list())
+    return Mounts(any_workspace(arguments).mount_list())
 
 
 def show(result: Mounts) -> Iterator[str]:

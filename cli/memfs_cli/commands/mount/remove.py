@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from memfs.sharing.receipts import MountState
 from memfs_cli.arguments import Arguments
+from memfs_cli.projects import any_workspace
 
 USAGE = """\
 Unmount a store, and delete this machine's clone of it.
@@ -22,7 +23,7 @@ Example:
 
 
 def run(arguments: Arguments) -> MountState:
-    return arguments.any_workspace.mount_remove(
+    return any_workspace(arguments).mount_remove(
         arguments["<name>"], arguments["<key>"] or "", force=arguments["--force"]
     )
 

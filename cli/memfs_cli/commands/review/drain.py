@@ -6,7 +6,8 @@ from typing import Any, get_args
 from memfs.model.text import flatten, preview
 from memfs.sharing.receipts import Decision, Drained, drained
 from memfs_cli.arguments import Arguments
-from memfs_cli.receipts import output_lines
+from memfs_cli.projects import workspaces
+from memfs_cli.receipts import news_of
 
 USAGE = """\
 Put waiting candidates through automatic review. Without --apply, show what would happen.
@@ -43,7 +44,7 @@ def run(arguments: Arguments) -> Drained:
             archive_reasons=arguments.words("--archive-reasons"),
             **destination(arguments),
         )
-        for workspace in arguments.workspaces()
+        for workspace in workspaces(arguments)
     ]
     decisions = [decision for result in results for decision in result.decisions]
     return drained(
@@ -66,7 +67,7 @@ def show(result: Drained) -> Iterator[str]:
         yield from (f"    {other.relation} of {other.id}: {other.text}" for other in each.conflicts)
     tally = ", ".join(f"{getattr(result, word)} {word}" for word in get_args(Decision)) + "."
     yield tally if result.applied else f"Dry run: {tally}"
-    yield from output_lines([state for state in result.outputs if state.state != "current"])
+    yield from news_of(result.outputs)
     if result.held:
         yield "Decide on a held one with `memfs promote ID --apply` or `memfs tombstone ID`."
     if result.proposed and result.applied:

@@ -13,8 +13,8 @@ Let git merge the projection, and keep it true after merges and checkouts.
 Usage:
   memfs setup git [options]
 
-It defines a merge driver in this clone, adds a line to the post-merge, post-checkout and
-post-rewrite hooks, and excludes memory from Prettier, markdownlint and pre-commit's fixers
+It defines a merge driver in this clone, adds a line to the post-merge, post-checkout, post-commit
+and post-rewrite hooks, and excludes memory from Prettier, markdownlint and pre-commit's fixers
 if the repository uses them. Run it once in each clone. It is safe to repeat.
 
 {OPTIONS}

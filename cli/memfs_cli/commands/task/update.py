@@ -9,14 +9,15 @@ USAGE = """\
 Change a task.
 
 Usage:
-  memfs task update [options] [--tags=TAGS]... [--allow=RULE]... <handle>
+  memfs task update [options] [--tags=TAGS]... [--path=GLOB]... [--allow=RULE]... <handle>
 
 Options:
   -s, --status=STATUS   backlog, todo, doing, blocked, review, done or archived.
   --priority=PRIORITY   critical, high, medium, low or someday.
   --title=TITLE         A new title.
   --body=TEXT           A new body.
-  --tags=TAGS           Tags, with commas between them.
+  --tags=TAGS           The new tags, with commas between them; '' for none.
+  --path=GLOB           The new paths. May be repeated; '' for none.
   --content-file=FILE   Read the body from a file.
   --allow=RULE          Override one rule of the policy gate. For people only, and audited.
   --reason=TEXT         Why, for the audit trail.
@@ -34,6 +35,7 @@ def run(arguments: Arguments) -> TaskView:
         status=arguments["--status"],
         priority=arguments["--priority"],
         tags=arguments.words("--tags") if arguments["--tags"] else None,
+        paths=arguments["--path"] or None,
         reason=arguments["--reason"] or "",
         allow=arguments.words("--allow"),
     )
