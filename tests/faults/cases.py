@@ -1,0 +1,116 @@
+"""Every command, as a writer with the ways in which it is tried, or as one that needs no trial."""
+
+from typing import NamedTuple
+
+from tests.faults import recipes as given
+from tests.support import AGENT
+
+
+class Case(NamedTuple):
+    # `{slug}` stands for that memory's id.
+    command: str
+    given: tuple
+    # Tells it from another case with the same command.
+    where: str = ""
+    stdin: str = ""
+    # What a receipt asks for when the write stands but an output could not be refreshed.
+    refresh: str = "export"
+    # A hook exits with 0 whatever happens, which acknowledges nothing.
+    never_fails: bool = False
+
+    @property
+    def name(self):
+        return "-".join(f"{self.command} {self.where}".replace("--", "").split())
+
+
+_CARRY = "bridge carry --from notes --repo ../bridge --role executor --write-set ../bridge/write-set.json"
+_COMMIT = "bridge commit --repo ../bridge"
+_SESSION_END = '{"hook_event_name": "SessionEnd", "session_id": "s1"}'
+
+WRITERS = [
+    Case("init --import docs", given.REPOSITORY),
+    Case("remember New text", given.PROJECT),
+    Case("remember New text --scope project", given.PROJECT),
+    Case("remember New text --scope project", given.TOPIC, "on a branch"),
+    Case("remember New text --scope team", given.MOUNTED),
+    Case("import docs", given.PROJECT),
+    Case("propose --type fact --title New --body text", given.PROJECT),
+    Case("approve prop", given.PROPOSED),
+    Case("approve prop --apply", given.PROPOSED),
+    Case("apply prop", (*given.PRIVATE, f"share mine --apply --actor {AGENT}", "approve prop")),
+    Case("reject prop --reason No", given.PROPOSED),
+    Case("reject prop --erase", given.PROPOSED),
+    Case("supersede {standing} --title New --body text", given.PROJECT),
+    Case("tombstone {standing} --reason Old", given.PROJECT),
+    Case("correct {standing} -a revise --title Renamed --content text", given.PROJECT),
+    *(Case(f"correct {{standing}} -a {how}", given.PROJECT) for how in ("wrong", "hide", "sensitive")),
+    Case("correct {mine} -a stale", given.SHARED),
+    Case("correct {standing} -a tombstone", given.PROJECT),
+    Case("correct {standing} -a duplicate --duplicate-of other", given.TWO),
+    Case("correct {standing} -a superseded --replacement other", given.TWO),
+    Case("correct standing -a restore", (*given.PROJECT, "correct standing -a hide")),
+    Case("correct standing -a confirm", (*given.PROJECT, given.grow_the_pool)),
+    Case("correct {standing} -a delete --yes", given.PROJECT),
+    Case("correct {mine} -a redact --yes", given.SHARED),
+    Case("resolve standing --keep a", given.DIVERGED),
+    Case("cite standing", given.PROJECT),
+    Case("task add Upgrade --status doing", given.PROJECT),
+    Case("task update upgrade --status done", (*given.PROJECT, "task add Upgrade --status doing")),
+    Case("reflect mine --persist", given.PRIVATE),
+    Case("promote cand --apply", given.QUEUED),
+    Case("share {mine} --apply", given.PRIVATE),
+    Case("review drain --apply --scope project", given.QUEUED),
+    Case("review dream --apply", (*given.PRIVATE, "cite standing")),
+    Case("space create web --type rule", given.PROJECT),
+    Case("space grant web agent:cursor", given.SPACE),
+    Case("space revoke web agent:cursor", (*given.SPACE, "space grant web agent:cursor")),
+    Case("mount add team core ../team.git", given.PEOPLED),
+    Case("mount remove team core", given.MOUNTED),
+    Case("sync", given.UNSENT, "first"),
+    Case("sync", given.APART),
+    Case("project link", given.COPIED),
+    Case("project unlink", given.PRIVATE),
+    Case("setup claude", given.PROJECT),
+    Case("setup claude --remove", (*given.PROJECT, "setup claude")),
+    Case("setup git", given.PROJECT),
+    Case("setup git --remove", (*given.PROJECT, "setup git")),
+    Case("export --no-handbook --no-hydrate", (*given.PROJECT, given.edit_a_note)),
+    Case("export --output out", given.PROJECT),
+    Case("export --output out --remove", (*given.PROJECT, "export --output out")),
+    Case("export agents", given.PROJECT),
+    Case("export agents --remove", (*given.PROJECT, "export agents")),
+    Case("export agents --format cursor", given.PROJECT),
+    Case("export agents --format cursor --remove", (*given.PROJECT, "export agents --format cursor")),
+    Case("export okf", given.PROJECT),
+    Case("export okf --remove", (*given.PROJECT, "export okf")),
+    Case("export okf --scope private --output ../bundle", given.PRIVATE),
+    Case("status", given.MERGED, refresh="status"),
+    Case("record run nightly --summary Done --outcome succeeded", given.PROJECT),
+    Case("record session s1 --summary Done", given.PROJECT),
+    Case("history rebuild", given.COMMITTED),
+    Case("agent-hook record", given.PROJECT, stdin=_SESSION_END, never_fails=True),
+    Case("git-hook post-merge 0", given.MERGED, never_fails=True),
+    Case("bridge init ../bridge", ()),
+    Case("bridge init --gateway ../gateway.git", ()),
+    Case("bridge bind ../gateway.git", given.GATEWAY),
+    Case("bridge bind --remove", given.BOUND),
+    Case(_CARRY, given.BRIDGE),
+    Case(f"{_CARRY} --push", given.BOUND),
+    Case(_COMMIT, (*given.BOUND, _CARRY)),
+    Case("bridge push --repo ../bridge", (*given.BOUND, _CARRY, _COMMIT)),
+    Case("bridge publish standing --repo ../bridge", (*given.PROJECT, "bridge init ../bridge")),
+    Case("bridge sign ../bridge/write-set.json --key ../key", (*given.KEYED, "bridge trust ../key.pub")),
+    Case("bridge trust ../key.pub", given.KEYED),
+    Case("bridge trust ../key.pub --remove", (*given.KEYED, "bridge trust ../key.pub")),
+]
+
+# They write nothing of their own but the cache. `bridge receive` only judges: git does the writing.
+READERS = {
+    *("audit", "completion", "context", "diff", "drift", "entity delete", "import-status", "inspect", "list"),
+    *("precheck", "proposals", "search", "session", "show", "synthesis", "verify"),
+    *("bridge recall", "bridge receive", "bridge search", "bridge show"),
+    *("history list", "history show", "history status", "mount list", "project list", "project show"),
+    *("review status", "space list", "space preview-agent", "task list", "task show"),
+}
+# They stay running, and write through the same calls as the commands above.
+FRONT_ENDS = {"mcp", "review", "watch"}

@@ -1,0 +1,77 @@
+"""Each writing command, killed and failed at its file operations: at a sample, or with `make faults` at all."""
+
+import os
+import shlex
+import shutil
+import zlib
+from collections import defaultdict
+
+import pytest
+
+from memfs_cli import catalog
+from tests.faults import recipes
+from tests.faults.cases import FRONT_ENDS, READERS, WRITERS, Case
+from tests.faults.injection import FAULTS
+from tests.faults.launcher import launcher
+from tests.faults.trial import Trial
+from tests.faults.world import World
+from tests.support import AGENT, ROOT, isolated_environment
+
+EXHAUSTIVE = os.environ.get("PYTEST_FAULTS") == "all"
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    path = tmp_path_factory.mktemp("world")
+    with launcher(ROOT, isolated_environment(path / "home")) as launch:
+        yield World(path, launch)
+
+
+def chosen(trial):
+    """Pairs of a fault and a step. Many commands share their steps, so each name leads to other ones."""
+    steps = range(len(trial.steps))
+    if EXHAUSTIVE:
+        return [(fault, at) for at in steps for fault in FAULTS]
+    # The cache is disposable, and would take up much of a small sample.
+    lasting = [at for at in steps if "/cache" not in trial.steps[at]] or steps
+    return [(f, lasting[zlib.crc32(f"{f} {trial.case.name}".encode()) % len(lasting)]) for f in FAULTS]
+
+
+def test_every_command_is_tried_or_declared_to_need_no_trial():
+    tried = {catalog.find(shlex.split(case.command))[0].name for case in WRITERS}
+    assert sorted([*tried, *READERS, *FRONT_ENDS]) == sorted(each.name for each in catalog.commands())
+
+
+@pytest.mark.parametrize("case", WRITERS, ids=lambda case: case.name)
+def test_no_fault_does_harm_and_the_next_run_finishes_the_job(world, case, record_property):
+    if "../key" in case.command and not shutil.which("ssh-keygen"):
+        pytest.skip("needs ssh-keygen")
+    trial = Trial(world, case)
+    assert trial.steps
+    failures = defaultdict(list)
+    for fault, at in (pairs := chosen(trial)):
+        try:
+            trial.check(fault, at)
+        except AssertionError as failure:
+            failures[str(failure).partition("\n")[0]].append((fault, at, failure))
+    record_property("fault runs", len(pairs))
+    if failures:
+        report = (
+            f"{fault} at step {at} ({trial.steps[at]}), and {len(alike)} more: {failure}"
+            for (fault, at, failure), *alike in failures.values()
+        )
+        pytest.fail("\n".join(report), pytrace=False)
+
+
+def test_any_other_write_finishes_an_erasure(world):
+    revised = f"correct standing -a revise --content 'wombat again' --reason wombat --actor {AGENT}"
+    given = (*recipes.PROJECT, revised, recipes.edit_a_note, "export")
+    trial = Trial(world, Case("correct {standing} -a delete --yes", given))
+    first = next(at for at, step in enumerate(trial.steps) if step.startswith("rename") and "/ops/" in step)
+    steps = range(first + 1, len(trial.steps), 1 if EXHAUSTIVE else 12)
+    assert len(steps) > 3
+    for at in steps:
+        trial.disturb("kill", at)
+        world.run("remember 'One more'")
+        assert world.project.holding("wombat") == [], trial.steps[at]
+        world.run("verify")
