@@ -20,9 +20,15 @@ _REMEDIES = {
 
 def io_error(error: OSError, root: str) -> MemfsError:
     path = os.fsdecode(error.filename2 or error.filename or "") if not isinstance(error.filename, int) else ""
-    place = f": {path_as_text(relative_to(root, path) or path)}" if path else ""
+    place = f": {path_as_text((root and relative_to(root, path)) or path)}" if path else ""
     hint = _REMEDIES.get(error.errno or 0, "Put that right, then run the command again.")
     return MemfsError("io_error", f"{error.strerror or error}{place}.", hint)
+
+
+def remedy_for(said: str) -> str | None:
+    """The remedy, if another program failed for one of these causes. SSH's refusal of a key is not one."""
+    endings = {line.rstrip(" .").rpartition(": ")[2] for line in said.splitlines()}
+    return next((hint for code, hint in _REMEDIES.items() if os.strerror(code) in endings), None)
 
 
 @contextmanager

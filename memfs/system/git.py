@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memfs.errors import MemfsError
+from memfs.system.failures import remedy_for
 
 # Set by git for its hooks, and relative to a folder that may not be the one asked about.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -57,7 +58,9 @@ def git(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
         raise MemfsError("git_missing", "git is not installed.", "Install git and try again.") from None
     if done.returncode != 0:
         said = done.stderr.decode(errors="replace").strip()
-        raise MemfsError("git_failed", f"git failed: {said}", "Put that right and try again.")
+        raise MemfsError(
+            "git_failed", f"git failed: {said}", remedy_for(said) or "Put that right and try again."
+        )
     return done.stdout
 
 
