@@ -1,7 +1,6 @@
 """A plan of edits to other tools' files and to git's settings, and its one writer."""
 
 import os
-import stat
 from collections.abc import Callable
 from contextlib import suppress
 from difflib import unified_diff
@@ -9,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from memfs.errors import MemfsError
 from memfs.system import git
-from memfs.system.files import inside, path_as_text, read_if_present, remove_file, replace_file
+from memfs.system.files import inside, path_as_text, read_if_present, remove_file
+from memfs.system.user_files import rewrite_file
 
 # From a file's bytes to those that it should have. None is no file.
 Rewrite = Callable[[bytes | None], bytes | None]
@@ -103,11 +103,7 @@ def _write(edit: FileEdit) -> None:
         remove_file(edit.path)
         return
     os.makedirs(os.path.dirname(edit.path), exist_ok=True)
-    kept = None if edit.before is None else stat.S_IMODE(os.lstat(edit.path).st_mode)
-    replace_file(edit.path, edit.after, edit.mode if kept is None else kept, durable=True)
-    if kept is not None:
-        # The umask may have taken bits away.
-        os.chmod(edit.path, kept)
+    rewrite_file(edit.path, edit.after, edit.mode)
 
 
 def _step(target: str, before: bytes | None, after: bytes | None, purpose: str) -> Step:

@@ -24,13 +24,18 @@ def plan_hook(plan: SetupPlan, repository: git.Repository, hook: str, name: str,
     purpose = f"the {hook} hook"
     restored = False
 
+    def is_twin(data: bytes | None) -> bool:
+        """A run that was cut short leaves the user's own hook under both names."""
+        path = f"{base}/{place}{_MOVED}"
+        return os.path.isfile(path) and not os.path.islink(path) and read_file(path) == data
+
     def add(data: bytes | None) -> bytes | None:
         if data is not None and not needs_no_mode and not os.access(inside(base, place), os.X_OK):
             raise MemfsError(
                 "hook_off", "It is not executable.", "Make it so, or delete it, and run this again."
             )
         if data is not None and not _is_shell(data) and (data.startswith(b"#!") or b"\0" in data):
-            if os.path.lexists(inside(base, place + _MOVED)):
+            if os.path.lexists(inside(base, place + _MOVED)) and not is_twin(data):
                 raise MemfsError("hook_taken", f"{hook}{_MOVED} is in the way.", "Delete one of the two.")
             moved = data
             plan.edit(base, place + _MOVED, lambda _: moved, f"your own {hook} hook", 0o777)
@@ -41,7 +46,7 @@ def plan_hook(plan: SetupPlan, repository: git.Repository, hook: str, name: str,
     def take(data: bytes | None) -> bytes | None:
         nonlocal restored
         rest = block.take(data)
-        restored = rest == caller
+        restored = rest == caller or is_twin(rest)
         return read_file(inside(base, place + _MOVED)) if restored else rest
 
     plan.edit(base, place, take if line is None else add, purpose, 0o777)

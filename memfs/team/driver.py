@@ -15,7 +15,9 @@ from memfs.model.encoding import encode
 from memfs.store.settings import SETTINGS_FILE
 from memfs.store.settings_merge import merge_settings
 from memfs.system import git
+from memfs.system.failures import remedy_for
 from memfs.system.files import read_file
+from memfs.system.user_files import rewrite_file
 
 
 def merge_files(ancestor: str, ours: str, theirs: str, path: str) -> bool:
@@ -26,13 +28,16 @@ def merge_files(ancestor: str, ours: str, theirs: str, path: str) -> bool:
         # Too large to be one of ours.
         merged = None
     if merged is not None:
-        with open(ours, "wb") as file:
-            file.write(merged)
+        # If the driver fails, git puts whatever `ours` holds in the work tree.
+        rewrite_file(ours, merged)
         return True
-    with suppress(MemfsError):
+    try:
         git.git(".", "merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", ours, ancestor, theirs)
-        return True
-    return False
+    except MemfsError as error:
+        if remedy_for(error.message):
+            raise
+        return False
+    return True
 
 
 def _merged(path: str, ancestor: bytes, ours: bytes, theirs: bytes) -> bytes | None:
