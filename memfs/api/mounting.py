@@ -1,7 +1,6 @@
 """Team and organisation stores: mounting them, and keeping them in step with their remotes."""
 
 import os
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import reads, writes
@@ -54,7 +53,7 @@ class Mounting(Memories):
     @writes
     def mount_remove(self, scope: str, key: str = "", *, force: bool = False) -> "MountState":
         """Unmount it and delete its clone, which no erasure could reach any more."""
-        import shutil
+        from memfs.sharing.remote import Clone
 
         self._require_person(self._private, Plan("unmount"), "unmount a store")
         mount = self._mount_named(scope, key)
@@ -62,9 +61,9 @@ class Mounting(Memories):
         if state.waiting and not force:
             message = f"{mount.label} has writes that were never sent."
             raise MemfsError("unsynced", message, "Run `memfs sync` first, or pass --force to lose them.")
+        # While it is listed, running this again finishes the job.
+        Clone(mount).remove()
         set_entry(self._home, mounts.SECTION, mount.label, None)
-        with suppress(FileNotFoundError):
-            shutil.rmtree(mount.clone)
         return state
 
     def sync(self, key: str | None = None) -> "Synced":

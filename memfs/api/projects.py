@@ -59,7 +59,7 @@ class Projects(Mounting):
         chosen = choose(self._home, self._private_record, self._settings, store)
         changed = chosen.base != self._private.base
         if changed:
-            merge_into(self._private_record, chosen, self.root)
+            merge_into(self._home, self._private_record, chosen, self.root)
         home.attach(self._home, chosen.base, self.root, self._settings)
         self._look_again()
         count = sum(self._private.recallable_counts().values())
@@ -68,15 +68,16 @@ class Projects(Mounting):
     @writes
     def project_unlink(self) -> Linked:
         """Stop sharing private memory with the checkouts that this one was taken for. Nothing is deleted."""
+        from memfs.store.relink import is_fresh
+
         self._require_person(self._private, Plan("unlink"), "unlink private memory")
         record = self._private_record
         count = self._private.count("recallable") if self._private.exists() else 0
-        if linked := self._private.exists():
+        if linked := not is_fresh(record, self.root):
             home.detach(record, self.root)
-            # A store of its own keeps a shared origin from leading back to the old one.
-            home.attach(
-                self._home, home.unused_base(self._home, self.root, self._settings), self.root, self._settings
-            )
+        # A store of its own keeps a shared origin from leading back to the old one.
+        own = home.unused_base(self._home, self.root, self._settings) if linked else record.base
+        home.attach(self._home, own, self.root, self._settings)
         return Linked(self._settings.project_id, self._settings.project_name, record.base, count, linked)
 
     def _link_hint(self) -> str | None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from contextlib import suppress
 
 from memfs.errors import MemfsError
@@ -13,7 +12,9 @@ from memfs.store.layout import lay_out
 from memfs.store.mounts import Mount
 from memfs.store.settings import SETTINGS_FILE, new_settings, require_known_format, write_settings
 from memfs.system import git
-from memfs.system.files import inside, remove_file
+from memfs.system.failures import remedy_for
+from memfs.system.files import TEMPORARY, inside, remove_file
+from memfs.system.folders import discard_folder, remove_folder
 
 _STORE = ".sibyl/store"
 _ORIGIN = "refs/remotes/origin/"
@@ -43,22 +44,22 @@ class Clone:
         self.mount = mount
 
     def create(self) -> None:
-        """An empty remote becomes a store with the first sync."""
-        folder = self.mount.clone
-        os.makedirs(os.path.dirname(folder), mode=0o700, exist_ok=True)
-        shutil.rmtree(folder, ignore_errors=True)
+        """It takes its place only when it is whole. An empty remote becomes a store with the first sync."""
+        os.makedirs(os.path.dirname(self.mount.clone), mode=0o700, exist_ok=True)
+        self.remove()
         try:
-            git.git(os.path.dirname(folder), "clone", "-q", "--origin=origin", "--", self.mount.url, folder)
-            if (upstream := self._upstream()) and not self._ask("rev-parse", "--quiet", "--verify", "HEAD"):
-                self._git("checkout", "-q", "-B", upstream.removeprefix(_ORIGIN), upstream)
-            self._check_format("HEAD")
-            self._lay_out()
+            Clone(self.mount._replace(clone=self._aside()))._fill()
         except MemfsError as error:
-            shutil.rmtree(folder, ignore_errors=True)
+            remove_folder(self._aside())
             if error.code != "git_failed":
                 raise
             hint = "Check the address and your access. `git init --bare DIR` makes a new repository."
-            raise MemfsError("unreachable", without_password(error.message), hint) from None
+            message = without_password(error.message)
+            raise MemfsError("unreachable", message, remedy_for(message) or hint) from None
+        os.rename(self._aside(), self.mount.clone)
+
+    def remove(self) -> None:
+        discard_folder(self.mount.clone, self._aside())
 
     def waiting(self) -> int:
         """How many objects here the remote lacked when it was last reached."""
@@ -129,6 +130,19 @@ class Clone:
                 raise
             return False
         return True
+
+    def _aside(self) -> str:
+        """Where the clone is while it is made or deleted."""
+        parent, name = os.path.split(self.mount.clone)
+        return f"{parent}/{TEMPORARY}-{name}"
+
+    def _fill(self) -> None:
+        folder = self.mount.clone
+        git.git(os.path.dirname(folder), "clone", "-q", "--origin=origin", "--", self.mount.url, folder)
+        if (upstream := self._upstream()) and not self._ask("rev-parse", "--quiet", "--verify", "HEAD"):
+            self._git("checkout", "-q", "-B", upstream.removeprefix(_ORIGIN), upstream)
+        self._check_format("HEAD")
+        self._lay_out()
 
     def _branch(self) -> str:
         return self._ask("symbolic-ref", "--short", "HEAD")

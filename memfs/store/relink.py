@@ -1,7 +1,6 @@
 """Moving a checkout from one private store to another."""
 
 import os
-import shutil
 
 from memfs.errors import MemfsError
 from memfs.store import home
@@ -9,7 +8,8 @@ from memfs.store.home import Record
 from memfs.store.objects import CONTENT, OPS, Objects, object_path
 from memfs.store.settings import Settings
 from memfs.system import posix
-from memfs.system.files import path_as_text, read_file
+from memfs.system.files import TEMPORARY, path_as_text, read_file
+from memfs.system.folders import discard_folder
 
 
 def others(data_home: str, current: Record, settings: Settings) -> list[Record]:
@@ -44,10 +44,8 @@ def choose(data_home: str, current: Record, settings: Settings, name: str | None
     raise MemfsError("not_found", message, "Run `memfs project link` with no name.")
 
 
-def merge_into(current: Record, chosen: Record, root: str) -> None:
+def merge_into(data_home: str, current: Record, chosen: Record, root: str) -> None:
     """A store is a set of files, so what was remembered since the move joins it by being copied."""
-    if not os.path.isdir(current.base):
-        return
     source, target = Objects(current.base), Objects(chosen.base)
     with posix.locked(chosen.base):
         for kind in (CONTENT, OPS):
@@ -55,7 +53,14 @@ def merge_into(current: Record, chosen: Record, root: str) -> None:
             target.write(
                 kind, [(name, read_file(f"{source.base}/{object_path(kind, name)}")) for name in new]
             )
-    home.detach(current, root)
-    # A copy that no checkout reaches would be out of reach of erasure too.
-    if not any(os.path.isdir(other) for other in current.roots if other != root):
-        shutil.rmtree(current.base)
+    if any(os.path.isdir(other) for other in current.roots if other != root):
+        home.detach(current, root)
+    else:
+        # A copy that no checkout reaches would be out of reach of erasure too.
+        store_id = os.path.basename(os.path.dirname(current.base))
+        discard_folder(current.base, f"{data_home}/{TEMPORARY}-{store_id}")
+
+
+def is_fresh(record: Record, root: str) -> bool:
+    """Whether it is as a new one would be: empty, and no other checkout's."""
+    return set(record.roots) <= {root} and not Objects(record.base).folders(OPS)
