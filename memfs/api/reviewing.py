@@ -207,6 +207,7 @@ class Reviewing(Sharing, History):
         chosen: bool,
     ) -> "Drained":
         """`chosen`: the caller named the scope, rather than leaving it to what each candidate asked for."""
+        from memfs.govern.audit import COPIED
         from memfs.sharing import receipts, review
         from memfs.sharing.copies import Copy, plan_copy
 
@@ -239,5 +240,7 @@ class Reviewing(Sharing, History):
             subjects=[decision.candidate_id for decision in news],
             details={"decisions": [decision.without_text() for decision in news]},
         )
-        outputs = self._write(*changes, (self._private, record)).receipt.outputs if apply else []
+        # The notes take candidates off the queue, so they come last: until then, a run can be repeated.
+        ordered = sorted([*changes, (self._private, record)], key=lambda change: change[1].action == COPIED)
+        outputs = self._write(*ordered).receipt.outputs if apply else []
         return receipts.drained(decisions, outputs, applied=apply)

@@ -141,14 +141,25 @@ class Sharing(Memories):
         edits = [copy.edit for copy in copies if copy.edit]
         used = [copy.source for copy in copies if copy.source.status == "pending"]
         made = {copy.source.id: copy.id for copy in copies if copy.edit}
+        # A run that was cut short may have made a copy and not noted it.
+        noted = made | {c.source.id: c.id for c in copies if not c.edit and self._unnoted(target, c)}
         note = Plan(
             COPIED,
             [Edit(candidate.successor()._replace(status="promoted")) for candidate in used],
-            subjects=[*made],
-            details={"to": target.label, "copies": made},
+            subjects=[*noted],
+            details={"to": target.label, "copies": noted},
         )
         plan = plan._replace(edits=edits, subjects=[*made], crosses=target is not self._private)
         return [(target, plan), (self._private, note)]
+
+    def _unnoted(self, target: Store, copy: "Copy") -> bool:
+        from memfs.govern.audit import COPIED, Trail, events
+
+        if not any(memory.id == copy.id for memory in target.labelled("derived_from", copy.source.id)):
+            return False
+        trail = Trail(COPIED, about=[[copy.source.id]], policy="allowed")
+        notes = events([self._private], trail) if self._private.exists() else []
+        return all(note.details["copies"].get(copy.source.id) != copy.id for note in notes)
 
     def _related(self, handles: Sequence[str], target: Store) -> list[str]:
         related = []

@@ -103,10 +103,11 @@ class Spaces(Memories):
             if matches := gate.find(Content(space.id, tags=[*space.tags, *space.agents], paths=space.paths)):
                 raise gate.denial(matches)
             filters = {name: values for name, values in space._asdict().items() if name != "id"}
+            # The record comes first, since running it again would find no change left to record.
+            self._write((self._project, plan))
             document = self._settings.document
             write_settings(
                 self._project.base, {**document, "spaces": {**document.get("spaces", {}), space.id: filters}}
             )
             self._look_again()
-            self._write((self._project, plan))
         return space
