@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memfs.bridge.entry import same_text, text_digest
 from memfs.bridge.layout import MEMORY, bridge_root, shown
 from memfs.bridge.ledger import Line, read_ledger, repository_at, write_ledger
-from memfs.bridge.plumbing import Commit, Database, message, people, stand_in_address
+from memfs.bridge.plumbing import ROLE_TRAILER, Commit, Database, message, people, stand_in_address
 from memfs.bridge.sending import send
 from memfs.bridge.settings import bound_gateway, without_login
 from memfs.bridge.staging import plain_files
@@ -53,6 +53,9 @@ def commit(*, repo: StrPath) -> Committed:
     with posix.locked(f"{root}/{MEMORY}"):
         ledger, intact, changed = _survey(root, repository)
         in_head = _in_head(repository, intact)
+        if found := _unnoted_commits(repository, ledger, in_head):
+            ledger |= found
+            write_ledger(repository, ledger)
         groups = defaultdict(list)
         for path in sorted(intact.keys() - in_head):
             groups[ledger[path].role, ledger[path].stream].append(path)
@@ -71,6 +74,7 @@ def push(*, repo: StrPath) -> Pushed:
     with posix.locked(f"{root}/{MEMORY}"):
         ledger, intact, changed = _survey(root, repository)
         in_head = _in_head(repository, intact)
+        ledger |= _unnoted_commits(repository, ledger, in_head)
         commits = _again(root, repository, {path: ledger[path] for path in sorted(in_head)}, intact)
         standings = send(url, commits, branch=branch) if commits else {}
         write_ledger(
@@ -127,6 +131,25 @@ def _in_head(repository: git.Repository, files: dict[str, bytes]) -> set[str]:
     ids = {path: nodes[path].id for path in files if path in nodes}
     blobs = database.objects(ids.values())
     return {path for path, id_ in ids.items() if same_text(files[path], blobs.get(id_, b""))}
+
+
+def _unnoted_commits(
+    repository: git.Repository, ledger: dict[str, Line], in_head: set[str]
+) -> dict[str, Line]:
+    """The lines that a `bridge commit` would have written, had it not been cut short after git's part."""
+    wanted = {path for path in in_head if not ledger[path].commit}
+    if not wanted:
+        return {}
+    form = ("-z", "--format=/%H", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=A")
+    log = Database(repository.git_dir).run("log", *form, f"--grep=^{ROLE_TRAILER}: ", "HEAD", "--", MEMORY)
+    found: dict[str, Line] = {}
+    id_ = ""
+    for field in os.fsdecode(log).split("\0"):
+        if field.startswith("/"):
+            id_ = field[1:]
+        elif (path := field.removeprefix("\n")) in wanted:
+            found.setdefault(path, ledger[path]._replace(commit=id_))
+    return found
 
 
 def _commit(root: str, paths: Sequence[str], role: str, stream: str) -> str:

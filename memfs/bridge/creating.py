@@ -10,7 +10,7 @@ from memfs.bridge.plumbing import Commit, Database, people
 from memfs.bridge.write_set import parse_write_set, starting_write_set, verified_bytes
 from memfs.errors import MemfsError
 from memfs.system import git, posix
-from memfs.system.files import StrPath, create_file, entries, inside, read_if_present, replace_file
+from memfs.system.files import StrPath, entries, inside, read_if_present, replace_file
 
 _HOOK = "hooks/pre-receive"
 _HOOK_MARK = "# Written by `memfs bridge init --gateway`."
@@ -44,9 +44,12 @@ def init(folder: StrPath, *, write_set: StrPath | None = None) -> Created:
     files = {
         name: data for name, data in (_layout() | rules).items() if not os.path.exists(inside(root, name))
     }
-    for name, data in files.items():
-        os.makedirs(os.path.dirname(f"{root}/{name}"), exist_ok=True)
-        create_file(f"{root}/{name}", data)
+    os.makedirs(root, exist_ok=True)
+    with posix.locked(root):
+        for name, data in files.items():
+            os.makedirs(os.path.dirname(f"{root}/{name}"), exist_ok=True)
+            # Whole or not at all, since the next run keeps any file that it finds.
+            replace_file(f"{root}/{name}", data)
     if not os.path.lexists(f"{root}/.git"):
         git.git(root, "init", "--quiet", f"--initial-branch={BRANCH}")
     return Created(shown(folder), False, sorted(files))
@@ -63,10 +66,12 @@ def init_gateway(folder: StrPath, *, write_set: StrPath | None = None) -> Create
         raise MemfsError("not_empty", message, "Move it away, or name a new folder.")
     own = f"{root}/{WRITE_SET}" if os.path.exists(f"{root}/{WRITE_SET}") else None
     rules = _rules(chosen) if (chosen := write_set or own) else None
-    os.makedirs(f"{root}/hooks", exist_ok=True)
+    os.makedirs(root, exist_ok=True)
     with posix.locked(root):
         if not _is_bare(root):
             git.git(root, "init", "--quiet", "--bare", "--template=", f"--initial-branch={BRANCH}")
+        # Only now, or a killed run would leave a folder that is neither empty nor a repository.
+        os.makedirs(f"{root}/hooks", exist_ok=True)
         database = Database(root)
         for key, value in _GATEWAY_CONFIG.items():
             database.run("config", key, value)

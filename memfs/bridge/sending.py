@@ -5,7 +5,6 @@ import random
 import re
 import time
 from collections.abc import Mapping, Sequence
-from tempfile import TemporaryDirectory
 
 from memfs.bridge.holding import Standing, compare, new_among
 from memfs.bridge.layout import BRANCH
@@ -13,6 +12,8 @@ from memfs.bridge.plumbing import FILE_MODE, FOLDER_MODE, Commit, Database
 from memfs.bridge.settings import without_login
 from memfs.errors import MemfsError
 from memfs.system import git
+from memfs.system.failures import remedy_for
+from memfs.system.folders import scratch_folder
 
 # A lost race means that someone else's push arrived, so a fleet of this size is sure to get through.
 _ATTEMPTS = 64
@@ -29,7 +30,7 @@ def send(
 ) -> dict[str, Standing]:
     """Make the commits anew on the gateway's tip, less the files that it holds, and push all or none."""
     offered = {path: data for commit in commits for path, data in commit.files.items()}
-    with TemporaryDirectory(prefix="memfs-") as folder:
+    with scratch_folder() as folder:
         clone = _Clone(url, folder, branch)
         for attempt in range(_ATTEMPTS):
             standings = clone.standings(offered)
@@ -110,7 +111,8 @@ class _Clone:
 
     def _unreachable(self, error: MemfsError) -> MemfsError:
         message = f"The gateway {without_login(self._url)} cannot be reached:\n{_words(error)}"
-        return MemfsError("no_gateway", message, "Check it with `memfs bridge bind`, then try again.")
+        hint = remedy_for(message) or "Check it with `memfs bridge bind`, then try again."
+        return MemfsError("no_gateway", message, hint)
 
 
 def _words(error: MemfsError) -> str:

@@ -72,9 +72,9 @@ def require_signature(path: str, data: bytes, name: str) -> None:
 
 
 def _verifies(data: bytes, signature: bytes, keys: list[str]) -> bool:
-    from tempfile import TemporaryDirectory
+    from memfs.system.folders import scratch_folder
 
-    with TemporaryDirectory(prefix="memfs-") as folder:
+    with scratch_folder() as folder:
         allowed, held = Path(folder, "signers"), Path(folder, "signature")
         allowed.write_text("".join(f"{_PRINCIPAL} {key}\n" for key in keys), encoding="utf-8")
         held.write_bytes(signature)

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 
@@ -13,6 +12,7 @@ from memfs.bridge.ledger import Line, read_ledger, repository_at, write_ledger
 from memfs.bridge.write_set import Writer
 from memfs.system import posix
 from memfs.system.files import TEMPORARY, create_file, entries, inside, read_file, remove_file
+from memfs.system.folders import remove_folder
 
 # Up to this many files, syncing each is quicker than syncing the disk.
 _FEW = 16
@@ -36,6 +36,9 @@ def stage(
     root: str, folder: str, offered: Mapping[str, bytes], writer: Writer, *, dry_run: bool
 ) -> dict[str, Standing]:
     with posix.locked(f"{root}/{MEMORY}", shared=dry_run):
+        if not dry_run:
+            # A killed carry may have placed every entry, and left only this.
+            remove_folder(_scratch(root, folder))
         standings = standings_in(root, folder, offered)
         if not (new := new_among(offered, standings)):
             return standings
@@ -58,9 +61,7 @@ def _add(root: str, folder: str, new: Mapping[str, bytes], writer: Writer) -> No
             write_ledger(repository, before | lines)
             undo.callback(write_ledger, repository, before)
         os.makedirs(f"{root}/{folder}", exist_ok=True)
-        scratch = inside(root, f"{folder}/{TEMPORARY}")
-        shutil.rmtree(scratch, ignore_errors=True)
-        os.mkdir(scratch)
+        os.mkdir(scratch := _scratch(root, folder))
         try:
             for number, data in enumerate(new.values()):
                 create_file(f"{scratch}/{number}", data, durable=len(new) <= _FEW)
@@ -70,9 +71,13 @@ def _add(root: str, folder: str, new: Mapping[str, bytes], writer: Writer) -> No
                 _place(f"{scratch}/{number}", f"{root}/{path}", data)
                 undo.callback(remove_file, f"{root}/{path}")
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            remove_folder(scratch)
         posix.sync_folder(f"{root}/{folder}")
         undo.pop_all()
+
+
+def _scratch(root: str, folder: str) -> str:
+    return inside(root, f"{folder}/{TEMPORARY}")
 
 
 def _place(written: str, path: str, data: bytes) -> None:
