@@ -62,11 +62,11 @@ def matching(database: sqlite3.Connection, private: Store, wanted: Wanted) -> It
 def find(database: sqlite3.Connection, private: Store, handle: str) -> Episode:
     """By id or commit hash, or by a prefix that only one has."""
     name = handle.strip().lower()
-    starts = "substr({}, 1, length(?1)) = ?1".format
+    starts = "substr({}, 1, length(?)) = ?".format
     found: list[Episode] = []
     if len(name) >= _SHORTEST_HANDLE:
-        found += _commits(database, f"{starts('id')} OR {starts('hash')}", name)
-        found += _facts(database, private, starts("id"), name)
+        found += _commits(database, f"{starts('id')} OR {starts('hash')}", *[name] * 4)
+        found += _facts(database, private, starts("id"), name, name)
     if len(found) > 1:
         raise MemfsError("ambiguous", f"'{handle}' matches {len(found)} episodes.", "Give the full id.")
     if not found:
