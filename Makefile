@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check generate bench
+.PHONY: demo test check faults generate bench
 
 demo: .venv/runtime
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh scripts/demo.sh
@@ -13,6 +13,9 @@ check: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+faults: .venv/dev
+	PYTEST_FAULTS=all $(BIN)/pytest -q -rx tests/faults $(ARGS)
 
 generate: .venv/dev
 	$(BIN)/python scripts/generate.py

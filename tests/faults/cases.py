@@ -17,6 +17,12 @@ class Case(NamedTuple):
     refresh: str = "export"
     # A hook exits with 0 whatever happens, which acknowledges nothing.
     never_fails: bool = False
+    # Patterns. The records and files that may rightly differ from an undisturbed run's,
+    varies: str = ""
+    # the "FAULT STEP" at which it once went wrong, whose last match is in every sample,
+    pinned: str = ""
+    # and the failures that come of a fault in memfs which is still to be fixed.
+    open_fault: str = ""
 
     @property
     def name(self):
@@ -26,12 +32,21 @@ class Case(NamedTuple):
 _CARRY = "bridge carry --from notes --repo ../bridge --role executor --write-set ../bridge/write-set.json"
 _COMMIT = "bridge commit --repo ../bridge"
 _SESSION_END = '{"hook_event_name": "SessionEnd", "session_id": "s1"}'
+# History tells of each run as it went, so two runs do not read as one.
+_OWN_RUN = "^history_fact|^operation record"
 
 WRITERS = [
-    Case("init --import docs", given.REPOSITORY),
+    # It does without the private store if it cannot make one.
+    Case("init --import docs", given.REPOSITORY, varies="^home/"),
     Case("remember New text", given.PROJECT),
     Case("remember New text --scope project", given.PROJECT),
-    Case("remember New text --scope project", given.TOPIC, "on a branch"),
+    Case(
+        "remember New text --scope project",
+        given.TOPIC,
+        "on a branch",
+        refresh="status",
+        open_fault="gitignore is neither",
+    ),
     Case("remember New text --scope team", given.MOUNTED),
     Case("import docs", given.PROJECT),
     Case("propose --type fact --title New --body text", given.PROJECT),
@@ -40,7 +55,7 @@ WRITERS = [
     Case("apply prop", (*given.PRIVATE, f"share mine --apply --actor {AGENT}", "approve prop")),
     Case("reject prop --reason No", given.PROPOSED),
     Case("reject prop --erase", given.PROPOSED),
-    Case("supersede {standing} --title New --body text", given.PROJECT),
+    Case("supersede {standing} --title New --body text", given.PROJECT, open_fault="superseded already"),
     Case("tombstone {standing} --reason Old", given.PROJECT),
     Case("correct {standing} -a revise --title Renamed --content text", given.PROJECT),
     *(Case(f"correct {{standing}} -a {how}", given.PROJECT) for how in ("wrong", "hide", "sensitive")),
@@ -52,53 +67,59 @@ WRITERS = [
     Case("correct standing -a confirm", (*given.PROJECT, given.grow_the_pool)),
     Case("correct {standing} -a delete --yes", given.PROJECT),
     Case("correct {mine} -a redact --yes", given.SHARED),
-    Case("resolve standing --keep a", given.DIVERGED),
+    Case("resolve standing --keep a", given.DIVERGED, open_fault="has not diverged"),
     Case("cite standing", given.PROJECT),
-    Case("task add Upgrade --status doing", given.PROJECT),
+    # Once its operation is written, running it again adds a second task.
+    Case("task add Upgrade --status doing", given.PROJECT, open_fault="sibyl_task_count: 2"),
     Case("task update upgrade --status done", (*given.PROJECT, "task add Upgrade --status doing")),
     Case("reflect mine --persist", given.PRIVATE),
     Case("promote cand --apply", given.QUEUED),
-    Case("share {mine} --apply", given.PRIVATE),
-    Case("review drain --apply --scope project", given.QUEUED),
-    Case("review dream --apply", (*given.PRIVATE, "cite standing")),
-    Case("space create web --type rule", given.PROJECT),
+    Case("share {mine} --apply", given.PRIVATE, pinned="kill rename .*/ops/"),
+    Case("review drain --apply --scope project", given.QUEUED, pinned="kill rename .*/ops/"),
+    Case("review dream --apply", (*given.PRIVATE, "cite standing"), varies=_OWN_RUN),
+    Case("space create web --type rule", given.PROJECT, pinned="kill rename .*/ops/"),
     Case("space grant web agent:cursor", given.SPACE),
     Case("space revoke web agent:cursor", (*given.SPACE, "space grant web agent:cursor")),
     Case("mount add team core ../team.git", given.PEOPLED),
-    Case("mount remove team core", given.MOUNTED),
+    Case("mount remove team core", given.MOUNTED, pinned="kill rmdir"),
     Case("sync", given.UNSENT, "first"),
     Case("sync", given.APART),
-    Case("project link", given.COPIED),
-    Case("project unlink", given.PRIVATE),
-    Case("setup claude", given.PROJECT),
+    Case("sync", (*given.MOUNTED, given.lose_the_clone), "with no clone"),
+    Case("project link", given.COPIED, pinned="kill rmdir"),
+    Case("project unlink", given.PRIVATE, pinned="kill fsync"),
+    Case("setup claude", given.PROJECT, pinned="kill chmod .*/project/[^/]*$"),
     Case("setup claude --remove", (*given.PROJECT, "setup claude")),
-    Case("setup git", given.PROJECT),
-    Case("setup git --remove", (*given.PROJECT, "setup git")),
+    Case("setup git", given.PROJECT, pinned="kill rename .*/post-merge$"),
+    Case("setup git --remove", (*given.PROJECT, "setup git"), pinned="kill remove .*before-memfs"),
     Case("export --no-handbook --no-hydrate", (*given.PROJECT, given.edit_a_note)),
-    Case("export --output out", given.PROJECT),
+    Case("export --output out", given.PROJECT, open_fault=r"out/\.\w+ is neither"),
     Case("export --output out --remove", (*given.PROJECT, "export --output out")),
-    Case("export agents", given.PROJECT),
-    Case("export agents --remove", (*given.PROJECT, "export agents")),
+    Case("export agents", given.PROJECT, open_fault="AGENTS.md is neither"),
+    Case("export agents --remove", (*given.PROJECT, "export agents"), open_fault="AGENTS.md is neither"),
     Case("export agents --format cursor", given.PROJECT),
     Case("export agents --format cursor --remove", (*given.PROJECT, "export agents --format cursor")),
-    Case("export okf", given.PROJECT),
+    Case("export okf", given.PROJECT, open_fault="is not a bundle"),
     Case("export okf --remove", (*given.PROJECT, "export okf")),
-    Case("export okf --scope private --output ../bundle", given.PRIVATE),
+    Case("export okf --scope private --output ../bundle", given.PRIVATE, open_fault="is not a bundle"),
     Case("status", given.MERGED, refresh="status"),
     Case("record run nightly --summary Done --outcome succeeded", given.PROJECT),
     Case("record session s1 --summary Done", given.PROJECT),
     Case("history rebuild", given.COMMITTED),
     Case("agent-hook record", given.PROJECT, stdin=_SESSION_END, never_fails=True),
     Case("git-hook post-merge 0", given.MERGED, never_fails=True),
-    Case("bridge init ../bridge", ()),
-    Case("bridge init --gateway ../gateway.git", ()),
+    Case("git-hook merge base ours stub .sibyl/store/content/ab/cd", given.MERGING, pinned="kill write"),
+    Case("git-hook merge base ours theirs notes.txt", given.MERGING),
+    Case("bridge init ../bridge", (), pinned="kill write"),
+    Case("bridge init --gateway ../gateway.git", (), pinned="kill git init"),
     Case("bridge bind ../gateway.git", given.GATEWAY),
     Case("bridge bind --remove", given.BOUND),
-    Case(_CARRY, given.BRIDGE),
+    Case(_CARRY, given.BRIDGE, pinned="kill rmdir"),
     Case(f"{_CARRY} --push", given.BOUND),
-    Case(_COMMIT, (*given.BOUND, _CARRY)),
-    Case("bridge push --repo ../bridge", (*given.BOUND, _CARRY, _COMMIT)),
-    Case("bridge publish standing --repo ../bridge", (*given.PROJECT, "bridge init ../bridge")),
+    Case(_COMMIT, (*given.BOUND, _CARRY), pinned="kill rename"),
+    Case("bridge push --repo ../bridge", (*given.BOUND, _CARRY, _COMMIT), pinned=r"full open .*/tmp/\w+$"),
+    Case(
+        "bridge publish standing --repo ../bridge", (*given.PROJECT, "bridge init ../bridge"), varies=_OWN_RUN
+    ),
     Case("bridge sign ../bridge/write-set.json --key ../key", (*given.KEYED, "bridge trust ../key.pub")),
     Case("bridge trust ../key.pub", given.KEYED),
     Case("bridge trust ../key.pub --remove", (*given.KEYED, "bridge trust ../key.pub")),

@@ -22,13 +22,16 @@ _SQLITE_ERRORS = {
 CAUSES = {fault: (os.strerror(code), _SQLITE_ERRORS[code][1]) for fault, code in _ERRORS.items()}
 
 # Python reports these however they are called, through shutil, pathlib and tempfile too.
-_EVENTS = {f"os.{name}" for name in "chmod link mkdir remove rename rmdir symlink truncate utime".split()}
+_EVENTS = {
+    f"os.{name}"
+    for name in ("chmod", "link", "mkdir", "remove", "rename", "rmdir", "symlink", "truncate", "utime")
+}
 _NEED_NO_SPACE = {"chmod", "fsync", "remove", "rename", "rmdir", "utime"}
 # Any other git command counts as a write.
 _GIT_READS = {
-    *"--get --get-regexp --show-current cat-file check-ignore diff diff-tree for-each-ref get-url".split(),
-    *"log ls-files ls-remote ls-tree merge-base remote.origin.url rev-list rev-parse status".split(),
-    *"symbolic-ref var".split(),
+    *("cat-file", "check-ignore", "diff", "diff-tree", "for-each-ref", "log", "ls-files", "ls-remote"),
+    *("ls-tree", "merge-base", "rev-list", "rev-parse", "status", "symbolic-ref", "var"),
+    *("--get", "--get-regexp", "--show-current", "get-url", "remote.origin.url"),
 }
 _open, _write, _run, _connect = io.open, os.write, subprocess.run, sqlite3.connect
 _armed = None

@@ -74,6 +74,7 @@ def _serve():
 
     base.datetime = _Clock
     injection.install()
+    os.umask(0o022)
     requests, answers = sys.stdin, sys.stdout
     with tempfile.TemporaryFile(buffering=0) as log:
         for line in requests:

@@ -2,6 +2,7 @@
 
 import shutil
 
+from memfs.model.content import STUB
 from tests.bridge.fleet import entry
 from tests.support import AGENT
 
@@ -12,10 +13,10 @@ def _own_files(world):
     write("docs/a.md", "# First\n\nText.\n")
     write("docs/b.md", "# Second\n\nMore text.\n")
     write("src/pool.py", "SIZE = 10\n")
-    write("AGENTS.md", "# Ours\n\nBe kind.\n")
     write("CLAUDE.md", "# Ours\n\nBe brief.\n")
     write(".prettierignore", "dist/\n")
     # Writable by the group, which the usual umask would take away.
+    write("AGENTS.md", "# Ours\n\nBe kind.\n").chmod(0o664)
     write(".mcp.json", '{"mcpServers": {"ours": {"command": "ours"}}}\n').chmod(0o664)
     write(".git/hooks/post-merge", "#!/usr/bin/env python3\nprint('ours')\n").chmod(0o775)
 
@@ -51,8 +52,12 @@ def _key(world):
 
 
 def _merge_inputs(world):
-    for name, outputs in (("base", ""), ("ours", '{"path": "a"}'), ("theirs", '{"path": "b"}')):
-        world.project.write(name, f'{{"format": 1, "outputs": [{outputs}]}}\n')
+    for name, text in (("base", "a\nb\nc\n"), ("ours", "A\nb\nc\n"), ("theirs", "a\nb\nC\n"), ("stub", STUB)):
+        world.project.write(name, text)
+
+
+def lose_the_clone(world):
+    shutil.rmtree(world.project.home / "mounts/team-core")
 
 
 COMMIT = ("git add -A", "git commit -q -m Change")

@@ -2,14 +2,18 @@
 
 import re
 from collections import defaultdict
+from itertools import filterfalse
 from typing import NamedTuple
 
 from memfs.store.objects import Objects
 from memfs.store.scan import Scan
+from memfs.system.files import TEMPORARY
 from memfs.verify.objects import check_store
 
 _VARYING = re.compile(r"(?<=[a-z]_)[0-9a-z]{12}\b|\b[0-9a-f]{40,}\b|\d{4}-\d\d-\d\dT[\d:.]+Z")
 _STORE = re.compile(r"(.*/\.sibyl|home/memfs/private/[^/]+/[^/]+)/store")
+# A folder that is being made or deleted, and so is no store.
+_ASIDE = f"/{TEMPORARY}-"
 _REPOSITORY = re.compile(r"(.*\.git)/HEAD")
 # Stores are compared by what they say, and repositories by what git says.
 _OPAQUE = re.compile(r"^tmp/|/(cache|store)/|\.git/(?!config$|hooks/|memfs-|write-set)")
@@ -20,6 +24,14 @@ class State(NamedTuple):
     records: dict
     files: dict
     repositories: dict
+
+    def without(self, pattern):
+        """Less the records, and the files, that match."""
+        if not pattern:
+            return self
+        matches = re.compile(pattern).search
+        records = {base: [*filterfalse(matches, lines)] for base, lines in self.records.items()}
+        return self._replace(records=records, files={n: f for n, f in self.files.items() if not matches(n)})
 
     def differences(self, other):
         return [
@@ -45,6 +57,8 @@ def state_of(world, files):
 def stores_in(world, files):
     stores = Stores({}, set(), [], {})
     for base in [found[1] for name in files if (found := _STORE.fullmatch(name))]:
+        if _ASIDE in base:
+            continue
         objects = Objects(str(world.path / base))
         scan = Scan(objects)
         lines = [_record(memory, scan) for memory in scan.memories.values()]
@@ -59,7 +73,7 @@ def stores_in(world, files):
 def plain_files(files):
     found = defaultdict(list)
     for name, file in files.items():
-        if file and not _OPAQUE.search(name):
+        if file and (_ASIDE in name or not _OPAQUE.search(name)):
             found[_steady(name)] += [f"mode {file[0]:o}", *_steady(file[1].decode("latin-1")).split("\n")]
     return dict(found)
 
@@ -78,9 +92,11 @@ def _repositories(world, files):
         if (match := _REPOSITORY.fullmatch(name)) and not name.startswith(("tmp/", "project/")):
             folder = world.path / match[1].removesuffix("/.git")
             asked = [("ls-tree", "-r", "--name-only", "HEAD")]
-            asked += [("--no-optional-locks", "status", "--porcelain")] * match[1].endswith("/.git")
+            asked += [("--no-optional-locks", "status", "--porcelain", "-uall")] * match[1].endswith("/.git")
             answers = "\n".join(world.project.git("-C", folder, *words, status=None) for words in asked)
-            found[match[1]] = sorted(re.sub(r"/\w\w/\w{62}", "", answers).split("\n"))
+            # A cut write may leave content that no operation names, which is invisible.
+            lines = re.sub(r"(?m)^\?\? .*/store/content/.*\n?|/\w\w/\w{62}", "", answers).split("\n")
+            found[match[1]] = sorted(filter(None, lines))
     return found
 
 

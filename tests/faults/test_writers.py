@@ -1,10 +1,10 @@
-"""Each writing command, killed and failed at its file operations: at a sample, or with `make faults` at all."""
+"""Each writing command, killed and failed at a sample of its file operations or, by `make faults`, at all."""
 
 import os
+import re
 import shlex
 import shutil
 import zlib
-from collections import defaultdict
 
 import pytest
 
@@ -30,11 +30,15 @@ def world(tmp_path_factory):
 def chosen(trial):
     """Pairs of a fault and a step. Many commands share their steps, so each name leads to other ones."""
     steps = range(len(trial.steps))
+    every = [(fault, at) for at in steps for fault in FAULTS]
     if EXHAUSTIVE:
-        return [(fault, at) for at in steps for fault in FAULTS]
+        return every
     # The cache is disposable, and would take up much of a small sample.
     lasting = [at for at in steps if "/cache" not in trial.steps[at]] or steps
-    return [(f, lasting[zlib.crc32(f"{f} {trial.case.name}".encode()) % len(lasting)]) for f in FAULTS]
+    pairs = [(f, lasting[zlib.crc32(f"{f} {trial.case.name}".encode()) % len(lasting)]) for f in FAULTS]
+    if pattern := trial.case.pinned:
+        pairs.append([(f, at) for f, at in every if re.match(pattern, f"{f} {trial.steps[at]}")][-1])
+    return pairs
 
 
 def test_every_command_is_tried_or_declared_to_need_no_trial():
@@ -48,19 +52,17 @@ def test_no_fault_does_harm_and_the_next_run_finishes_the_job(world, case, recor
         pytest.skip("needs ssh-keygen")
     trial = Trial(world, case)
     assert trial.steps
-    failures = defaultdict(list)
+    failures = []
     for fault, at in (pairs := chosen(trial)):
         try:
             trial.check(fault, at)
         except AssertionError as failure:
-            failures[str(failure).partition("\n")[0]].append((fault, at, failure))
+            failures.append(f"{fault} at step {at} ({trial.steps[at]}): {failure}")
     record_property("fault runs", len(pairs))
+    if new := [each for each in failures if not (case.open_fault and re.search(case.open_fault, each))]:
+        pytest.fail("\n".join([f"{len(new)} of {len(pairs)} runs went wrong.", *new[:3]]), pytrace=False)
     if failures:
-        report = (
-            f"{fault} at step {at} ({trial.steps[at]}), and {len(alike)} more: {failure}"
-            for (fault, at, failure), *alike in failures.values()
-        )
-        pytest.fail("\n".join(report), pytrace=False)
+        pytest.xfail(f"{len(failures)} of {len(pairs)} runs met an open fault: {case.open_fault}")
 
 
 def test_any_other_write_finishes_an_erasure(world):

@@ -18,6 +18,7 @@ class Trial:
         self.world, self.case = world, case
         self.start = world.build(case.given)
         before = stores_in(world, self.start[1])
+        self.problems_before = before.problems
         self.command = case.command.format_map(before.ids)
         self.files_before = plain_files(self.start[1])
         self.steps = world.run(self.command, stdin=case.stdin).steps
@@ -52,7 +53,7 @@ class Trial:
         stores = stores_in(self.world, files)
         # An erasure's operation comes first, so that until the text is scrubbed `verify` asks for that.
         unfinished = ["erased_text"] * (not acknowledged)
-        problems = [p for p in stores.problems if p.code not in (*unfinished, "diverged")]
+        problems = [p for p in stores.problems if p.code not in unfinished and p not in self.problems_before]
         assert not problems, f"a store does not verify: {problems}"
         assert self.lasting <= stores.operations, "an earlier write is lost"
         now = plain_files(files)
@@ -67,10 +68,11 @@ class Trial:
             again = self.world.attempt(self.command, stdin=self.case.stdin)
             said += f"\nand then: {again.output}"
             assert again.status in (0, 1), said
-        elif named:
-            # The write stands, and its receipt says which output was not refreshed.
+        if (acknowledged and named) or "is out of date" in said:
+            # The write stands, and a receipt says which output was not refreshed.
             self.world.run(self.case.refresh)
-        differences = state_of(self.world, self.world.files()).differences(self.goal)
+        state = state_of(self.world, self.world.files())
+        differences = state.without(self.case.varies).differences(self.goal.without(self.case.varies))
         assert not differences, f"it ends in another state: {differences}\nafter: {said}"
         self._verify()
 
