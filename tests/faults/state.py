@@ -59,13 +59,12 @@ def stores_in(world, files):
     for base in [found[1] for name in files if (found := _STORE.fullmatch(name))]:
         if _ASIDE in base:
             continue
-        objects = Objects(str(world.path / base))
-        scan = Scan(objects)
+        scan = Scan(Objects(str(world.path / base)))
         lines = [_record(memory, scan) for memory in scan.memories.values()]
         lines += {f"operation {each.action} {each.decision}" for each in scan.operations.values()}
         stores.records[_steady(base)] = sorted(lines)
         stores.operations.update(scan.operations)
-        stores.problems.extend(check_store(objects, scan, base))
+        stores.problems.extend(check_store(scan, base))
         stores.ids.update({memory.slug: memory.id for memory in scan.memories.values() if memory.recallable})
     return stores
 
