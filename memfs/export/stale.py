@@ -9,7 +9,7 @@ from memfs.export.output import STALE, Output
 from memfs.export.pages import TASKS
 from memfs.export.plan import Survey
 from memfs.store.store import Store
-from memfs.system.files import create_file, inside, read_if_present, remove_file, replace_file
+from memfs.system.files import add_file, inside, read_if_present, remove_file, replace_file
 
 _HEAD = b'---\ntype: "memfs Stale Notice"\n---\n\n'
 # A branch from before `memfs init` has no .sibyl/.gitignore, and the mark stays through its checkout.
@@ -46,8 +46,7 @@ def set_mark(output: Output, text: bytes) -> None:
     if standing != text and (standing is None or standing.startswith(_HEAD)):
         os.makedirs(output.folder, exist_ok=True)
         if output.in_sibyl:
-            with suppress(FileExistsError):
-                create_file(f"{output.folder}/.gitignore", _HIDING)
+            add_file(f"{output.folder}/.gitignore", _HIDING)
         replace_file(f"{output.folder}/{STALE}", text)
 
 

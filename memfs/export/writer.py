@@ -1,7 +1,6 @@
 """The one writer of output folders. It changes only what the survey says that memfs owns."""
 
 import os
-import stat
 from contextlib import suppress
 
 from memfs.export.formats import AGENT_FORMATS
@@ -10,8 +9,9 @@ from memfs.export.note import NOTES
 from memfs.export.output import STALE, Output
 from memfs.export.plan import Survey
 from memfs.export.stale import clear_mark
-from memfs.system.files import TEMPORARY, create_file, inside, read_if_present, remove_file, replace_file
+from memfs.system.files import TEMPORARY, add_file, inside, read_if_present, remove_file, replace_file
 from memfs.system.progress import Track
+from memfs.system.user_files import rewrite_file
 
 _PATTERNS = ("README*.md", "index*.md", "recent*.md", "tasks*.md", "handbook*.md", f"{NOTES}/*.md", MANIFEST)
 # What .sibyl/ sets up for the outputs inside it, for an output elsewhere in the project.
@@ -83,7 +83,8 @@ def _change_sealed(plan: Survey, track: Track) -> None:
     elif not plan.host:
         if plan.writes:
             os.makedirs(folder, 0o700 if private else 0o777, exist_ok=True)
-        for below in {os.path.dirname(path) for path in plan.writes} - {""}:
+        # A bundle's hidden folder sorts first, and tells the next run whose the others are.
+        for below in sorted({os.path.dirname(path) for path in plan.writes} - {""}):
             os.makedirs(inside(folder, below), exist_ok=True)
         for path in track(plan.writes, "Exporting"):
             replace_file(
@@ -99,12 +100,8 @@ def _replace_host(path: str, data: bytes | None) -> None:
     """The rest of the file is someone's only copy, so it is made durable, and keeps its mode."""
     if data is None:
         remove_file(path)
-    elif os.path.exists(path):
-        mode = stat.S_IMODE(os.stat(path).st_mode)
-        replace_file(path, data, mode, durable=True)
-        os.chmod(path, mode)
     else:
-        replace_file(path, data)
+        rewrite_file(path, data)
 
 
 def _prune(folder: str, emptied: set[str]) -> None:
@@ -130,5 +127,4 @@ def _mode(plan: Survey) -> int:
 def _add_companions(output: Output) -> None:
     if output.in_project and not output.in_sibyl and not output.is_root:
         for name, text in _COMPANIONS.items():
-            with suppress(FileExistsError):
-                create_file(f"{output.folder}/{name}", text.encode())
+            add_file(f"{output.folder}/{name}", text.encode())

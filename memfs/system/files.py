@@ -68,6 +68,12 @@ def replace_file(
     os.replace(temporary, path)
 
 
+def add_file(path: str, data: bytes) -> None:
+    """Keep what is there. So it is written whole, or half of it would be kept. The caller holds a lock."""
+    if not os.path.lexists(path):
+        replace_file(path, data)
+
+
 def remove_file(path: str) -> None:
     with suppress(FileNotFoundError):
         os.unlink(path)
