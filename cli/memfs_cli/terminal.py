@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO, TypeVar
 
@@ -13,8 +14,7 @@ _Item = TypeVar("_Item")
 
 # Control characters but tab and line feed, and those that reorder text under a reviewer's eyes.
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-# Fewer items than this are done before a bar could be read.
-_WORTH_A_BAR = 200
+_SECONDS_BEFORE_A_BAR = 0.25
 
 
 def say(lines: Iterable[str]) -> None:
@@ -63,13 +63,21 @@ def indented(text: str) -> str:
 
 
 def track(items: Sequence[_Item], label: str, /) -> Iterable[_Item]:
-    if len(items) < _WORTH_A_BAR or not sys.stderr.isatty():
-        return items
-    from tqdm import tqdm
+    return _with_bar(items, label) if sys.stderr.isatty() else items
 
-    # Its monitor is a thread, and the library forks no workers beside one.
-    tqdm.monitor_interval = 0
-    return tqdm(items, desc=label, leave=False, delay=0.2, unit="")
+
+def _with_bar(items: Sequence[_Item], label: str) -> Iterator[_Item]:
+    """Most loops are over before a bar could be read, or its library loaded."""
+    due = time.monotonic() + _SECONDS_BEFORE_A_BAR
+    for done, item in enumerate(items):
+        if time.monotonic() > due:
+            from tqdm import tqdm
+
+            # Its monitor is a thread, and the library forks no workers beside one.
+            tqdm.monitor_interval = 0
+            yield from tqdm(items[done:], label, len(items), initial=done, leave=False, unit="")
+            return
+        yield item
 
 
 def _write(stream: TextIO, lines: Iterable[str]) -> None:

@@ -10,7 +10,6 @@ from memfs.api.memories import as_list
 from memfs.errors import one_of, usage_error
 from memfs.model.ids import short_digest
 from memfs.model.plan import Plan
-from memfs.store.handles import resolve
 from memfs.system.files import StrPath
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ class Bridging(History):
         visibility = one_of("visibility", visibility, SHARED_VISIBILITIES)
         entries, ids = {}, {}
         for handle in as_list(handles):
-            store, memory = resolve(self._stores(), handle)
+            store, memory = self._resolve(handle)
             publishing.require_publishable(store, memory)
             path = layout.published_path(memory.id)
             ids[path] = memory.id

@@ -28,7 +28,7 @@ class Dreaming(Reviewing, Mounting):
     ) -> "Dreamt":
         """Without `apply` it only records what it would do. A second run does nothing new."""
         from memfs.recall.citations import citation_counts
-        from memfs.sharing import candidates, receipts, review, upkeep
+        from memfs.sharing import candidates, receipts, review, runs, upkeep
 
         require_range("source limit", source_limit, 0, 100)
         require_range("candidate limit", candidate_limit, 0, 200)
@@ -66,7 +66,7 @@ class Dreaming(Reviewing, Mounting):
         counts = {"sources": len(batches), "candidates": len(fresh), "published": published}
         counts |= {word: getattr(drain, word) for word in ("promoted", "proposed", "held", "archived")}
         run_id = None
-        if receipts.is_news(private, counts, found, applied=apply):
+        if runs.is_news(private, counts, found, applied=apply):
             run_id = self._new_id("run")
             details = {
                 "run": run_id,
@@ -74,7 +74,7 @@ class Dreaming(Reviewing, Mounting):
                 "counts": counts,
                 "findings": [[*each] for each in found],
             }
-            self._commit(private, Plan(receipts.DREAM, details=details))
+            self._commit(private, Plan(runs.DREAM, details=details))
             summary = (
                 ", ".join(f"{count} {word}" for word, count in counts.items() if count) or "nothing to do"
             )

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from memfs.api.finding import find_root
 from memfs.api.projection import Exported
 from memfs.api.workspace import Workspace
 from memfs.errors import MemfsError, usage_error
@@ -163,6 +164,11 @@ def _next_steps(root: str, imported: Imported | None, exported: Exported) -> lis
             ignored
         )
         steps.append("Share it:    git add .sibyl && git commit -m 'Add project memory'")
+    if outer := find_root(os.path.dirname(root)):
+        where = path_as_text(os.path.relpath(outer, root))
+        steps.append(
+            f"The project at {where} is not recalled from here. If that is unwanted, delete this .sibyl/."
+        )
     if exported.notes:
         steps.append(f"Search it:   grep -ri WORD {MAIN_OUTPUT}")
     return [

@@ -12,7 +12,7 @@ from memfs.store import mounts
 from memfs.store.mounts import Mount
 from memfs.store.scopes import MOUNTED
 from memfs.store.user_settings import set_entry
-from memfs.system import posix
+from memfs.system import git, posix
 from memfs.system.failures import explained
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Mounting(Memories):
                 hint = f"Choose another key, or run `memfs mount remove {scope} {key}` first."
                 raise MemfsError("already_mounted", f"{mount.label} is mounted from another address.", hint)
             if not known:
-                Clone(mount).create()
+                Clone(mount).create(beside=self.root)
                 set_entry(self._home, mounts.SECTION, mount.label, mount.url)
             with self._locked():
                 caught_up = self._catch_up_copies()
@@ -79,7 +79,7 @@ class Mounting(Memories):
 
     def _sync(self, mount: Mount, caught_up: list[str]) -> "MountState":
         """The network is never waited for under the stores' locks, so other commands go on beside it."""
-        from memfs.sharing.remote import Clone, without_password
+        from memfs.sharing.remote import Clone
 
         clone = Clone(mount)
         received = sent = 0
@@ -102,7 +102,7 @@ class Mounting(Memories):
                     if clone.push_or_fetch(last_try=not rounds_left):
                         break
         except MemfsError as error:
-            sent, problem = 0, without_password(error.message)
+            sent, problem = 0, git.without_login(error.message)
         self._look_again()
         return self._state(mount)._replace(received=received, sent=sent, problem=problem)
 
@@ -166,10 +166,10 @@ class Mounting(Memories):
 
     def _state(self, mount: Mount) -> "MountState":
         from memfs.sharing.receipts import MountState
-        from memfs.sharing.remote import Clone, without_password
+        from memfs.sharing.remote import Clone
 
         store = self._mounted[mount]
-        names = (mount.scope, mount.key, without_password(mount.url))
+        names = (mount.scope, mount.key, git.without_login(mount.url))
         if not store.exists():
             return MountState(*names, 0, 0, problem="Its clone is gone; `memfs sync` fetches it again.")
         return MountState(*names, store.count("recallable"), Clone(mount).waiting())

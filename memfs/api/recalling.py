@@ -173,6 +173,8 @@ class Recalling(History):
             raise MemfsError(
                 "no_repository", "--staged needs a git repository.", "Name the files with --path."
             )
-        names = git.git(self.root, "diff", "--cached", "--name-only", "--relative", "--no-renames", "-z")
+        names = git.git(
+            self.root, "diff", "--cached", "--name-only", "--relative", "--no-renames", "-z", hook_index=True
+        )
         paths = path_as_text(os.fsdecode(names)).split("\0")
         return [path for path in paths if path and not path.startswith(".sibyl/")]

@@ -49,7 +49,7 @@ class Reviewing(Sharing, History):
             # A recorded fact has the id of its episode, and can be erased.
             memory = self._private.get(episode.episode_id) if self._private.exists() else None
         elif source:
-            home, memory = self._resolve(source)
+            home, memory = self._resolve(source, to_read=True)
             require_shareable(memory)
             text = home.text(memory).body or memory.title
         if candidates is not None:
@@ -66,6 +66,10 @@ class Reviewing(Sharing, History):
         step = (
             "Review them with `memfs review drain`." if persist else "Add --persist to queue them for review."
         )
+        if found and all(candidate.status == "refused" for candidate in found):
+            step = (
+                "The policy gate refused them, so nothing was queued. `memfs audit --policy denied` says why."
+            )
         return Reflection(memory and memory.id, persist, found, step if found else None)
 
     @writes
@@ -96,7 +100,7 @@ class Reviewing(Sharing, History):
         subjects = [
             self._subject(*match, scope) for match in [*map(self._resolve, handles)] or self._waiting(limit)
         ]
-        archived = (eligible or TERMINAL) if archive_exceptions else ()
+        archived = eligible or (TERMINAL if archive_exceptions else ())
         return self._drain(
             subjects,
             confidence_threshold,
@@ -111,7 +115,8 @@ class Reviewing(Sharing, History):
     def review_status(self, *, limit: int = 10) -> "ReviewStatus":
         """The latest runs of `review_dream`, and the latest decisions of automatic review."""
         from memfs.sharing.candidates import WAITING
-        from memfs.sharing.receipts import ReviewStatus, past_decisions, past_runs
+        from memfs.sharing.receipts import ReviewStatus
+        from memfs.sharing.runs import past_decisions, past_runs
 
         require_range("limit", limit, 1, 50)
         if not self._private.exists():
@@ -125,7 +130,6 @@ class Reviewing(Sharing, History):
     def _queue(
         self, batches: Sequence[tuple[Memory | None, Sequence["Candidate"]]], scope: str, title: str = ""
     ) -> list["Candidate"]:
-        from memfs.govern.actor import is_agent
         from memfs.sharing.candidates import queueing, requeueing
         from memfs.sharing.upkeep import REFLECT, text_mark
 
@@ -134,7 +138,7 @@ class Reviewing(Sharing, History):
         fresh: dict[str, Edit] = {}
         for source, batch in batches:
             for candidate in batch:
-                edit = queueing(candidate, source, scope, by_agent=is_agent(self.actor))
+                edit = queueing(candidate, source, scope, by_agent=self._is_agent)
                 # Two notes may hold one statement, and erasing either must reach it.
                 earlier = fresh.setdefault(candidate.id, edit).revision.links.get("derived_from", ())
                 links = {
@@ -208,8 +212,9 @@ class Reviewing(Sharing, History):
     ) -> "Drained":
         """`chosen`: the caller named the scope, rather than leaving it to what each candidate asked for."""
         from memfs.govern.audit import COPIED
-        from memfs.sharing import receipts, review
+        from memfs.sharing import review, runs
         from memfs.sharing.copies import Copy, plan_copy
+        from memfs.sharing.decisions import decided, drained, marked
 
         bar = review.THRESHOLD if threshold is None else threshold
         judgements = review.judge_all(self._stores(), subjects, bar, self._clock())
@@ -229,13 +234,11 @@ class Reviewing(Sharing, History):
             for change in self._copying(target, Plan("promote", as_proposal=unvouched), copies)
         ]
         proposals = self._write(*changes, preview=True).proposals if changes else {}
-        decisions = [receipts.decided(judgement, copy_ids, proposals, archived) for judgement in judgements]
-        marks = {
-            judgement.subject.memory.id: receipts.marked(judgement, archived) for judgement in judgements
-        }
+        decisions = [decided(judgement, copy_ids, proposals, archived) for judgement in judgements]
+        marks = {judgement.subject.memory.id: marked(judgement, archived) for judgement in judgements}
         news = [each for each in decisions if marks[each.candidate_id] or each.candidate_id in copy_ids]
         record = Plan(
-            receipts.REVIEW,
+            runs.REVIEW,
             [Edit(revision) for revision in marks.values() if revision],
             subjects=[decision.candidate_id for decision in news],
             details={"decisions": [decision.without_text() for decision in news]},
@@ -243,4 +246,4 @@ class Reviewing(Sharing, History):
         # The notes take candidates off the queue, so they come last: until then, a run can be repeated.
         ordered = sorted([*changes, (self._private, record)], key=lambda change: change[1].action == COPIED)
         outputs = self._write(*ordered).receipt.outputs if apply else []
-        return receipts.drained(decisions, outputs, applied=apply)
+        return drained(decisions, outputs, applied=apply)

@@ -8,7 +8,7 @@ from memfs.api.memories import Memories, Summary, as_list, require_range
 from memfs.errors import MemfsError, usage_error
 from memfs.model.ids import is_id
 from memfs.model.plan import Plan
-from memfs.model.text import as_type, distinct
+from memfs.model.text import distinct
 from memfs.store.scopes import scope_named
 from memfs.store.settings import write_settings
 from memfs.store.store import Bound, Filter, Store
@@ -31,7 +31,7 @@ class Spaces(Memories):
         """Name a filter. Only a person can."""
         from memfs.sharing.spaces import Space, read_spaces, space_id
 
-        if not is_id(id_ := space_id(as_type(name))) or id_ == "space_":
+        if not is_id(id_ := space_id(name)) or id_ == "space_":
             raise usage_error(f"'{name}' cannot name a space.", "Use a word or two.")
         keyed = (
             ":".join([scope_named(scope), *scope.lower().split(":", 1)[1:]]) for scope in as_list(scopes)
@@ -101,7 +101,8 @@ class Spaces(Memories):
         self._require_person(self._project, plan, "change a space")
         if read_spaces(self._settings).get(space.id) != space:
             if matches := gate.find(Content(space.id, tags=[*space.tags, *space.agents], paths=space.paths)):
-                raise gate.denial(matches)
+                self._audit_denial(self._project, plan, [match.violation for match in matches])
+                raise gate.denial(matches, can_override=False)
             filters = {name: values for name, values in space._asdict().items() if name != "id"}
             # The record comes first, since running it again would find no change left to record.
             self._write((self._project, plan))

@@ -12,6 +12,7 @@ from memfs.model.memory import Memory
 from memfs.model.plan import Plan, edit_with_text
 from memfs.model.revision import Revision
 from memfs.model.task import Task, as_task, task_data, under_way_first
+from memfs.model.text import fingerprint
 from memfs.model.vocabulary import OPEN_TASK_STATUSES, PRIORITIES, TASK, TASK_STATUSES
 from memfs.store.store import Filter, Store
 
@@ -69,9 +70,17 @@ class Tasks(Memories):
         allow: Collection[str] = (),
     ) -> TaskView:
         content = self._new_content(title, body, tags, paths)._replace(data=_checked(status, priority))
-        edit = edit_with_text(Revision(self._new_id(TASK), TASK), content)
-        written = self._write((self._project, Plan("task_add", [edit], reason)), allow=allow)
-        return self._task_view(edit.revision.memory, written.receipt)
+        # The very same open task is one task, so that a command which was cut short can be run again.
+        alike = self._project.labelled("fingerprint", fingerprint(content.title, content.body))
+        same = [
+            memory.id
+            for memory in alike
+            if memory.recallable
+            and edit_with_text(memory.successor(), content).revision.content == memory.content
+        ] * (content.data["task_status"] in OPEN_TASK_STATUSES)
+        edits = [] if same else [edit_with_text(Revision(self._new_id(TASK), TASK), content)]
+        written = self._write((self._project, Plan("task_add", edits, reason)), allow=allow)
+        return self._task_view(same[0] if same else edits[0].revision.memory, written.receipt)
 
     @writes
     def task_update(

@@ -18,12 +18,13 @@ from memfs.bridge.entry import (
 )
 from memfs.bridge.holding import Standing
 from memfs.bridge.layout import MEMORY, absolute, bridge_root, is_entry_name, role_named, shown
-from memfs.bridge.settings import bound_gateway, without_login
+from memfs.bridge.settings import bound_gateway
 from memfs.bridge.write_set import BRIDGE, Writer, checked_stream, load_write_set
 from memfs.errors import MemfsError
 from memfs.govern import gate
 from memfs.model.content import Content
 from memfs.system.files import StrPath, entries, path_as_text, relative_to
+from memfs.system.git import without_login
 from memfs.system.progress import Track, silent
 
 Status = Literal["carried", "unchanged", "private", "refused", "differs", "blocked"]
@@ -102,7 +103,6 @@ def carry(
     stream: str | None = None,
     push: bool = False,
     dry_run: bool = False,
-    today: date | None = None,
     track: Track = silent,
 ) -> Carried:
     """Stage the entries directly inside `source` in the bridge or, with `push`, send them to its gateway."""
@@ -114,7 +114,7 @@ def carry(
     files = [file for file in entries(folder) if is_entry_name(file.name)]
     found = {file.name: read_entry(file) for file in files if not file.is_dir(follow_symlinks=False)}
     route = Route(repo, write_set, writer, push, dry_run)
-    return deliver(found, writer.role, route, today or datetime.now(UTC).date(), track)
+    return deliver(found, writer.role, route, datetime.now(UTC).date(), track)
 
 
 def deliver(found: Mapping[str, Entry], folder: str, route: Route, today: date, track: Track) -> Carried:

@@ -10,12 +10,13 @@ from memfs.bridge.layout import MEMORY, bridge_root, shown
 from memfs.bridge.ledger import Line, read_ledger, repository_at, write_ledger
 from memfs.bridge.plumbing import ROLE_TRAILER, Commit, Database, message, people, stand_in_address
 from memfs.bridge.sending import send
-from memfs.bridge.settings import bound_gateway, without_login
+from memfs.bridge.settings import bound_gateway
 from memfs.bridge.staging import plain_files
 from memfs.errors import MemfsError
 from memfs.model.text import plural
 from memfs.system import git, posix
 from memfs.system.files import StrPath, inside
+from memfs.system.git import without_login
 
 
 class Committed(NamedTuple):

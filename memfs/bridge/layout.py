@@ -1,6 +1,7 @@
 """What lies where in a bridge."""
 
 import os
+import re
 
 from memfs.errors import MemfsError, one_of
 from memfs.system.files import StrPath, inside, path_as_text
@@ -28,7 +29,8 @@ def is_entry_name(name: str) -> bool:
 
 def published_path(memory_id: str) -> str:
     """By id alone: a name made from the title would outlive an erasure."""
-    return f"{MEMORY}/{SHARED}/{memory_id}.md"
+    reserved_on_windows = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", memory_id)
+    return f"{MEMORY}/{SHARED}/{memory_id}{'-memory' if reserved_on_windows else ''}.md"
 
 
 def shown(typed: StrPath) -> str:

@@ -11,6 +11,7 @@ ROLE_TRAILER = "Memfs-Role"
 STREAM_TRAILER = "Memfs-Stream"
 FILE_MODE = "100644"
 FOLDER_MODE = "040000"
+_BARE = ("--git-dir=.", "--no-replace-objects")
 
 
 class Commit(NamedTuple):
@@ -33,7 +34,7 @@ class Database(NamedTuple):
     git_dir: str
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return git.git(self.git_dir, "--git-dir=.", "--no-replace-objects", *arguments, stdin=stdin)
+        return git.git(self.git_dir, *_BARE, *arguments, stdin=stdin)
 
     def ask(self, *arguments: str) -> str:
         return git.ask(self.git_dir, "--git-dir=.", *arguments)
@@ -50,17 +51,9 @@ class Database(NamedTuple):
 
     def objects(self, ids: Iterable[str]) -> dict[str, bytes]:
         """Those that are missing are left out."""
-        asked = "".join(f"{id_}\n" for id_ in set(ids)).encode()
-        output = self.run("cat-file", "--batch", stdin=asked) if asked else b""
-        found, position = {}, 0
-        while position < len(output):
-            start = output.index(b"\n", position) + 1
-            id_, *_, size = output[position:start].decode().split()
-            position = start
-            if size.isdigit():
-                found[id_] = output[start : start + int(size)]
-                position += int(size) + 1
-        return found
+        names = [*set(ids)]
+        found = zip(names, git.objects(self.git_dir, names, *_BARE), strict=True)
+        return {id_: data for id_, data in found if data is not None}
 
     def append(self, ref: str, parent: str, commits: Sequence[Commit], *, force: bool = False) -> None:
         """Point `ref` at these commits, made on top of `parent`."""

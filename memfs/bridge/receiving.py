@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memfs.bridge.entry import parse_entry
-from memfs.bridge.layout import MEMORY, ROLES, SIGNATURE_SUFFIX, WRITE_SET, absolute, is_entry_name
+from memfs.bridge.layout import MEMORY, ROLES, SIGNATURE_SUFFIX, WRITE_SET, is_entry_name
 from memfs.bridge.plumbing import FILE_MODE, ROLE_TRAILER, STREAM_TRAILER, Database
 from memfs.bridge.write_set import Writer, WriteSet, is_stream, parse_write_set
 from memfs.errors import MemfsError, usage_error
-from memfs.system.files import StrPath, path_as_text, read_file
+from memfs.system.files import path_as_text, read_file
 
 _NAMED = 20
 
@@ -32,9 +32,9 @@ class _Change(NamedTuple):
     blob: str
 
 
-def receive(updates: str, *, gateway: StrPath = ".") -> Received:
+def receive(updates: str) -> Received:
     """Judge every commit of a push. `updates` has a line `OLD NEW REF` for each ref, as git gives a hook."""
-    database = Database(absolute(gateway, "the gateway"))
+    database = Database(os.getcwd())
     rules = parse_write_set(read_file(f"{database.git_dir}/{WRITE_SET}"), WRITE_SET)
     branch = database.ask("symbolic-ref", "HEAD")
     refusals: list[str] = []

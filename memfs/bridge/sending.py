@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from memfs.bridge.holding import Standing, compare, new_among
 from memfs.bridge.layout import BRANCH
 from memfs.bridge.plumbing import FILE_MODE, FOLDER_MODE, Commit, Database
-from memfs.bridge.settings import without_login
 from memfs.errors import MemfsError
 from memfs.system import git
 from memfs.system.failures import remedy_for
 from memfs.system.folders import scratch_folder
+from memfs.system.git import without_login
 
 # A lost race means that someone else's push arrived, so a fleet of this size is sure to get through.
 _ATTEMPTS = 64

@@ -10,13 +10,13 @@ from memfs.model.encoding import text_at, texts_at
 from memfs.store.home import data_home
 from memfs.store.user_settings import bad_user_settings, read_section, set_entry
 from memfs.system.files import StrPath, path_as_text
+from memfs.system.git import without_login
 
 _SECTION = "bridge"
 _GATEWAY = "gateway"
 _SIGNERS = "signers"
 # As git sees it: a colon before any slash makes a URL or `host:path`.
 _REMOTE = re.compile(r"[^/]+:")
-_LOGIN = re.compile(r"(?<=://)[^/@\s]*:[^/\s]*@|(?<=https://)[^/\s]*@|(?<=http://)[^/\s]*@")
 
 
 class Bound(NamedTuple):
@@ -52,10 +52,6 @@ def signers() -> list[str]:
 
 def set_signers(keys: list[str]) -> None:
     set_entry(data_home(), _SECTION, _SIGNERS, keys or None)
-
-
-def without_login(text: str) -> str:
-    return _LOGIN.sub("", text)
 
 
 def _key(root: str | None) -> str:

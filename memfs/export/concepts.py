@@ -34,7 +34,7 @@ def shown(scan: Scan) -> list[Memory]:
 def render_concepts(scan: Scan, memories: Sequence[Memory], project: Project) -> dict[str, bytes]:
     stems = note_stems(memories)
     paths = {m.id: f"{CURRENT if m.recallable else NOT_CURRENT}/{stems[m.id]}.md" for m in memories}
-    texts = {paths[memory.id]: _concept(scan, memory, paths) for memory in memories}
+    texts = {paths[memory.id]: _concept(scan, memory, paths) for memory in scan.track(memories, "Rendering")}
     texts |= {INDEX: _index(scan, memories, project, paths), LOG: _log(memories, paths)}
     return {path: seal.sealed(path.rpartition("/")[2], text) for path, text in texts.items()}
 

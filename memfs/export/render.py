@@ -10,6 +10,7 @@ from memfs.export.options import Options
 from memfs.export.pages import HANDBOOK, INDEX, README, RECENT, TASKS, Pages, Project
 from memfs.export.selection import Selection, Shelf, select
 from memfs.model.memory import Memory
+from memfs.system.progress import Track, silent
 
 # All that this renderer or Sibyl's could name a file, and so all that a manifest can claim.
 is_renderable = re.compile(
@@ -34,6 +35,7 @@ def render(
     options: Options,
     displaced: Collection[str] = (),
     known: Callable[[Memory, str], bytes | None] = lambda *_: None,
+    track: Track = silent,
 ) -> Rendering:
     """`displaced` has the names that users' own files hold; what would go there goes beside them."""
     selection = select(shelf, options)
@@ -47,7 +49,7 @@ def render(
     notes = {note.id: note for note in selection.notes}
 
     def files() -> Iterator[tuple[str, bytes]]:
-        for key in sorted(paths, key=paths.__getitem__):
+        for key in track(sorted(paths, key=paths.__getitem__), "Rendering"):
             path = paths[key]
             if (note := notes.get(key)) is None:
                 yield path, makers[key](pages).encode()

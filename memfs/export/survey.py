@@ -120,7 +120,7 @@ def _render_whole(
 ) -> tuple[Selection, dict[str, bytes]]:
     while True:
         try:
-            selection, files = render(store, project, options, displaced, known)
+            selection, files = render(store, project, options, displaced, known, store.objects.track)
             return selection, dict(files)
         except ContentLost:
             continue

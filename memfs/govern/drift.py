@@ -56,12 +56,12 @@ def _drift_in(store: Store, tree: "_Tree", bound: Bound) -> Iterator[Drifted]:
         for id_, path in sorted(about)
     ]
     # One glob among several may well match nothing, as in a rule for every kind of script.
-    accounted_for = {id_ for id_, _, change, _ in changes if change != "no_match"}
+    accounted_for = {id_ for id_, _, change, _ in changes if change not in ("no_match", "deleted")}
     drifts = []
     for id_, path, change, new_path in changes:
         if change and (change != "no_match" or id_ not in accounted_for):
             drifts.append((id_, path, change, new_path))
-            accounted_for.add(id_)
+            accounted_for.update([id_] * (change == "no_match"))
     memories = store.get_many({id_ for id_, *_ in drifts})
     for id_, path, change, new_path in drifts:
         if memory := memories.get(id_):

@@ -75,11 +75,11 @@ def describe(matches: Sequence[Match], body_offset: int = 0) -> str:
     return "; ".join(list(places)[:5]) + ("; and more" if len(places) > 5 else "")
 
 
-def denial(matches: Sequence[Match]) -> MemfsError:
+def denial(matches: Sequence[Match], *, can_override: bool = True) -> MemfsError:
     first = matches[0]
     override = f"If the rule is mistaken, a person can pass `--allow {first.violation.rule} --reason WHY`."
     message = f"Refused by the policy gate: {describe(matches)}. Nothing was stored."
-    return MemfsError("policy_denied", message, f"{_ADVICE[first.category]} {override}")
+    return MemfsError("policy_denied", message, _ADVICE[first.category] + f" {override}" * can_override)
 
 
 def _fields(content: Content) -> list[tuple[str, str]]:

@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from memfs.bridge.layout import ENTRY_KEY
 from memfs.bridge.publications import entries_holding, in_a_bridge
 from memfs.govern.erasure import Located
 from memfs.model.content import EXTERNAL, Content
-from memfs.store.objects import CONTENT, object_path
+from memfs.store.objects import CONTENT, Objects, object_path
 from memfs.store.store import PRIVATE, Store
 from memfs.system import git
 from memfs.system.files import path_from_text
+from memfs.system.parallel import spread
 
 # Shorter text turns up inside other memories by chance.
 _TELLING_CHARS = 20
@@ -56,13 +58,21 @@ def _source_files(root: str, texts: Sequence[Content]) -> set[str]:
 
 def _holders(stores: Sequence[Store], texts: Sequence[Content], erased: set[str]) -> list[str]:
     passages = {text.body.strip() or text.title.strip() for text in texts}
-    holders = set()
+    holders: set[str] = set()
     for store in stores:
-        for name in store.objects.names(CONTENT):
-            other = store.text_named(name)
-            if other and other.memory not in erased and any(_holds(other, passage) for passage in passages):
-                holders.add(other.memory)
-    return sorted(holders)
+        names = store.objects.names(CONTENT)
+        found = spread(partial(_holder, store.base, passages), names)
+        holders.update(
+            holder for holder, _ in zip(found, store.objects.track(names, "Searching"), strict=True)
+        )
+    return sorted(holders - erased - {""})
+
+
+def _holder(base: str, passages: set[str], name: str) -> str:
+    other = Objects(base).content(name)
+    return (
+        other.memory if isinstance(other, Content) and any(_holds(other, each) for each in passages) else ""
+    )
 
 
 def _holds(other: Content, passage: str) -> bool:

@@ -1,4 +1,4 @@
-"""What `setup git` puts in a clone: a merge driver, three hooks, and exclusions for formatters."""
+"""What `setup git` puts in a clone: a merge driver, hooks, and exclusions for formatters."""
 
 import os
 from collections.abc import Sequence

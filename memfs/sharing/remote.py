@@ -1,7 +1,6 @@
 """The git side of a mounted store. Only its own clone is ever touched."""
 
 import os
-import re
 from contextlib import suppress
 
 from memfs.errors import MemfsError
@@ -10,7 +9,13 @@ from memfs.model.ids import derived_id
 from memfs.store.home import repository_name
 from memfs.store.layout import lay_out
 from memfs.store.mounts import Mount
-from memfs.store.settings import SETTINGS_FILE, new_settings, require_known_format, write_settings
+from memfs.store.settings import (
+    SETTINGS_FILE,
+    new_settings,
+    read_settings,
+    require_known_format,
+    write_settings,
+)
 from memfs.system import git
 from memfs.system.failures import remedy_for
 from memfs.system.files import TEMPORARY, inside, remove_file
@@ -22,10 +27,6 @@ _ORIGIN = "refs/remotes/origin/"
 _LOCAL_RECEIVER = "--receive-pack=git -c receive.denyCurrentBranch=updateInstead receive-pack"
 
 
-def without_password(text: str) -> str:
-    return re.sub(r"(?<=://)[^/@\s]*@", "", text)
-
-
 def checked_address(url: str, root: str) -> str:
     """A local path made absolute. The project's own repository is refused, since sync must never touch it."""
     path = os.path.realpath(os.path.expanduser(url))
@@ -34,27 +35,34 @@ def checked_address(url: str, root: str) -> str:
     remotes = git.ask(root, "config", "--get-regexp", r"^remote\..*\.url$").splitlines() if repository else []
     own = [*(repository or (root,)), *(line.partition(" ")[2] for line in remotes)]
     if repository_name(address) in map(repository_name, own):
-        hint = "A mounted store needs a repository of its own; `git init --bare DIR` makes one."
-        raise MemfsError("bad_target", "That is this project's own repository.", hint)
+        raise _own_repository()
     return address
+
+
+def _own_repository() -> MemfsError:
+    hint = "A mounted store needs a repository of its own; `git init --bare DIR` makes one."
+    return MemfsError("bad_target", "That is this project's own repository.", hint)
 
 
 class Clone:
     def __init__(self, mount: Mount) -> None:
         self.mount = mount
 
-    def create(self) -> None:
-        """It takes its place only when it is whole. An empty remote becomes a store with the first sync."""
+    def create(self, beside: str | None = None) -> None:
+        """It takes its place only when it is whole. An empty remote becomes a store with the first sync.
+
+        `beside` is the root of a project, of whose repository it must not be a copy.
+        """
         os.makedirs(os.path.dirname(self.mount.clone), mode=0o700, exist_ok=True)
         self.remove()
         try:
-            Clone(self.mount._replace(clone=self._aside()))._fill()
+            Clone(self.mount._replace(clone=self._aside()))._fill(beside)
         except MemfsError as error:
             remove_folder(self._aside())
             if error.code != "git_failed":
                 raise
             hint = "Check the address and your access. `git init --bare DIR` makes a new repository."
-            message = without_password(error.message)
+            message = git.without_login(error.message)
             raise MemfsError("unreachable", message, remedy_for(message) or hint) from None
         os.rename(self._aside(), self.mount.clone)
 
@@ -136,13 +144,26 @@ class Clone:
         parent, name = os.path.split(self.mount.clone)
         return f"{parent}/{TEMPORARY}-{name}"
 
-    def _fill(self) -> None:
+    def _fill(self, beside: str | None) -> None:
         folder = self.mount.clone
         git.git(os.path.dirname(folder), "clone", "-q", "--origin=origin", "--", self.mount.url, folder)
         if (upstream := self._upstream()) and not self._ask("rev-parse", "--quiet", "--verify", "HEAD"):
             self._git("checkout", "-q", "-B", upstream.removeprefix(_ORIGIN), upstream)
         self._check_format("HEAD")
+        if beside and self._is_copy_of(beside):
+            raise _own_repository()
         self._lay_out()
+
+    def _is_copy_of(self, root: str) -> bool:
+        """Projects made from one template have the same store id, but no commit in common."""
+        if not os.path.isfile(f"{self.mount.base}/{SETTINGS_FILE}"):
+            return False
+        first_commits = self._ask("rev-list", "--max-parents=0", "HEAD").split()
+        related = git.find_repository(root) and any(git.objects(root, first_commits))
+        return (
+            bool(related)
+            and read_settings(self.mount.base).store_id == read_settings(f"{root}/.sibyl").store_id
+        )
 
     def _branch(self) -> str:
         return self._ask("symbolic-ref", "--short", "HEAD")
@@ -192,4 +213,4 @@ class Clone:
 
     def _confined(self) -> tuple[str, ...]:
         """Git must not climb to a repository above the clone, or run the user's hooks in it."""
-        return "--git-dir=.git", "--work-tree=.", "-c", "core.hooksPath=/dev/null"
+        return "--git-dir=.git", "--work-tree=.", "-c", f"core.hooksPath={os.devnull}"

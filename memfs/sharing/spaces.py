@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memfs.errors import MemfsError, nearest
 from memfs.model.encoding import object_at, texts_at
 from memfs.model.globs import literal_start, matches
-from memfs.model.text import clean
+from memfs.model.text import as_type, clean
 from memfs.store.settings import Settings, bad_settings
 from memfs.store.store import EACH, UNBOUNDED, Bound, Store, as_json
 
@@ -34,7 +34,7 @@ def read_spaces(settings: Settings) -> dict[str, Space]:
 
 
 def space_id(name: str) -> str:
-    return "space_" + name.strip().lower().replace("-", "_").removeprefix("space_")
+    return "space_" + as_type(name).removeprefix("space_")
 
 
 def space_named(spaces: dict[str, Space], name: str) -> Space:

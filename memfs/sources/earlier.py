@@ -13,7 +13,7 @@ from memfs.model.memory import Memory
 from memfs.model.plan import Edit, edit_with_text
 from memfs.model.revision import MEMORY, Revision
 from memfs.sources.locating import Source, SourceFile, find_files, is_generated
-from memfs.sources.planning import vanished_from
+from memfs.sources.planning import BY_ORIGIN, vanished_from
 from memfs.sources.records import read_records
 from memfs.store.store import PRIVATE, Store
 from memfs.system.parallel import spread
@@ -102,13 +102,7 @@ def _imported_states(store: Store) -> dict[str, str | None]:
     states = (
         f"coalesce(json_extract(CAST(record AS TEXT), '$[{Memory._fields.index('links')}].imported'), '')"
     )
-    # One imported again after an erasure wins.
-    sql = f"""
-        SELECT value, CASE WHEN NOT erased THEN {states} END
-        FROM memories CROSS JOIN labels INDEXED BY labels_by_row USING (row) CROSS JOIN records USING (row)
-        WHERE name = 'source' ORDER BY erased DESC, id
-    """
-    return dict(store.cache.query(sql))
+    return dict(store.cache.query(f"SELECT value, CASE WHEN NOT erased THEN {states} END {BY_ORIGIN}"))
 
 
 def _states(project: Store, source: Source, files: Sequence[SourceFile]) -> list[str]:

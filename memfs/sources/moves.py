@@ -18,9 +18,9 @@ _RECENT_COMMITS = "500"
 
 class Moves:
     def __init__(
-        self, root: str, store: Store, known: Mapping[str, Memory], present: Set[str], missing: Set[str]
+        self, root: str, store: Store, known: Mapping[str, str], present: Set[str], missing: Set[str]
     ) -> None:
-        """`known` is by origin. `present` has the origins being read, and `missing` ids that are gone."""
+        """`known` has ids by origin, `present` the origins being read, and `missing` ids that are gone."""
         self._root = root
         self._store = store
         self._known = known
@@ -44,7 +44,7 @@ class Moves:
         name, seen = record.file.name, set()
         while (name := self._renamed_from.get(name, "")) and name not in seen:
             seen.add(name)
-            if memory := self._known.get(origin_of(record.file.source, name, draft.key)):
+            if memory := self._store.get(self._known.get(origin_of(record.file.source, name, draft.key), "")):
                 yield memory
 
     def _has_left(self, memory: Memory) -> bool:

@@ -18,6 +18,11 @@ from memfs.sources.records import Record
 from memfs.sources.references import References
 from memfs.store.store import EACH, PROJECT, Store, as_json
 
+# Of two rows with one origin, the later one counts.
+BY_ORIGIN = """
+    FROM memories CROSS JOIN labels INDEXED BY labels_by_row USING (row) LEFT JOIN records USING (row)
+    WHERE name = 'source' ORDER BY erased DESC, id
+"""
 _SLICE = 10_000
 _NO_DATES: Mapping[str, str] = {}
 
@@ -37,11 +42,9 @@ class _Due(NamedTuple):
     replaced_by: Sequence[str]
 
 
-def by_origin(store: Store) -> dict[str, Memory]:
+def ids_by_origin(store: Store) -> dict[str, str]:
     """Each imported memory by where it came from. One imported again after an erasure wins."""
-    rows = "SELECT row FROM labels WHERE name = 'source'"
-    imported = store.select(f"row IN ({rows}) ORDER BY erased DESC, id") if store.exists() else []
-    return {origin: memory for memory in imported for origin in memory.links["source"]}
+    return dict(store.cache.query(f"SELECT value, id {BY_ORIGIN}")) if store.exists() else {}
 
 
 def vanished_from(store: Store, sources: Iterable[Source], present: Set[str]) -> list[Memory]:
@@ -80,14 +83,14 @@ class ImportPlanner:
         self.earlier_proposals = (
             {p.id for p in store.select("kind = ?", (PROPOSAL,))} if store.exists() else set()
         )
-        self._known = by_origin(store)
+        self._known = ids_by_origin(store)
 
     def prepare(
         self, root: str, records: Sequence[Record], present: Set[str], missing: Sequence[Memory]
     ) -> list[Memory]:
         """`missing` are the memories whose record is gone. Returns those that did not just move."""
         gone = {memory.id for memory in missing}
-        ids = {origin: memory.id for origin, memory in self._known.items()}
+        ids = dict(self._known)
         matches = self._identify(records, Moves(root, self.store, self._known, present, gone), gone, ids)
         references = References(records, ids)
         replacements = defaultdict(list)
@@ -145,6 +148,7 @@ class ImportPlanner:
         wanted = [record.draft.id for record in records if is_id(record.draft.id)]
         holders = self.store.get_many(wanted) if wanted and self.store.exists() else {}
         taken = set(ids.values()) | holders.keys()
+        earlier = self.store.get_many(ids[r.origin] for r in records if r.origin in ids) if ids else {}
         matches: dict[str, tuple[Record, Memory | None]] = {}
         for record in records:
             if record.origin in matches:
@@ -153,7 +157,7 @@ class ImportPlanner:
                 )
                 continue
             memory = (
-                self._known.get(record.origin)
+                earlier.get(self._known.get(record.origin, ""))
                 or self._holder(record, holders.get(record.draft.id), missing)
                 or moves.earlier(record)
             )

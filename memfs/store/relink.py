@@ -19,7 +19,7 @@ def others(data_home: str, current: Record, settings: Settings) -> list[Record]:
 
 
 def choose(data_home: str, current: Record, settings: Settings, name: str | None) -> Record:
-    """By its folder's name or a checkout's path; with no name, the only one or the only one left behind."""
+    """By its folder's path or name, or a checkout's path; else the only one, or the only one left behind."""
     candidates = others(data_home, current, settings)
     if name is None and not candidates:
         return current
@@ -30,7 +30,11 @@ def choose(data_home: str, current: Record, settings: Settings, name: str | None
         return choose(data_home, current, settings, None)
     else:
         path = os.path.realpath(name)
-        fits = [r for r in (*candidates, current) if name == os.path.basename(r.base) or path in r.roots]
+        fits = [
+            r
+            for r in (*candidates, current)
+            if name == os.path.basename(r.base) or path in (os.path.realpath(r.base), *r.roots)
+        ]
     if len(fits) == 1:
         return fits[0]
     listed = "".join(

@@ -45,6 +45,7 @@ class Texts(Mapping[str, Content]):
 
 class Scan:
     def __init__(self, objects: Objects) -> None:
+        self.track = objects.track
         self.operations: dict[str, Operation] = {}
         self.histories: dict[str, list[Recorded]] = defaultdict(list)
         self.contents = Texts(objects)
@@ -53,7 +54,7 @@ class Scan:
         # Erasure's stubs are here too, by kind and name.
         self.damaged: dict[tuple[str, str], Damage] = {}
         folded: dict[str, Memory] = {}
-        for name in objects.names(OPS):
+        for name in objects.track(objects.names(OPS), "Checking operations"):
             parsed = objects.operation(name)
             if isinstance(parsed, Damage):
                 self.damaged[OPS, name] = parsed
@@ -61,7 +62,7 @@ class Scan:
             self.operations[name], recorded = parsed
             for id_, time, revision, _ in recorded:
                 self.histories[revision.memory].append(Recorded(id_, time, revision))
-        for name in objects.track(objects.names(CONTENT), "Checking"):
+        for name in objects.track(objects.names(CONTENT), "Checking texts"):
             content = objects.content(name)
             if isinstance(content, Damage):
                 self.damaged[CONTENT, name] = content

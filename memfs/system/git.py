@@ -1,6 +1,7 @@
 """Asking git about a checkout. Every question has an answer where there is no git."""
 
 import os
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,9 @@ from memfs.system.failures import remedy_for
 
 # Set by git for its hooks, and relative to a folder that may not be the one asked about.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR")
+# Set for a commit's hooks. Git would write another repository's entries into it.
+_HOOK_INDEX = "GIT_INDEX_FILE"
+_LOGIN = r"(?<=://)[^/@\s]*:[^/\s]*@|(?<=https://)[^/\s]*@|(?<=http://)[^/\s]*@"
 _IN_PROGRESS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply")
 
 
@@ -45,11 +49,12 @@ def _follow(pointer: str, base: str) -> str:
     return os.path.realpath(os.path.join(base, target))
 
 
-def git(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
+def git(folder: str, *arguments: str, stdin: bytes = b"", hook_index: bool = False) -> bytes:
     """Git's output. Raises MemfsError, with git's own words, if it fails."""
     import subprocess
 
-    environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    dropped = _HOOK_VARIABLES if hook_index else (*_HOOK_VARIABLES, _HOOK_INDEX)
+    environment = {name: value for name, value in os.environ.items() if name not in dropped}
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
     command = ["git", "-C", folder, *arguments]
     try:
@@ -77,16 +82,27 @@ def ask_paths(folder: str, *arguments: str, stdin: bytes = b"") -> list[str]:
     return ask(folder, *arguments, stdin=stdin).split("\0")[:-1]
 
 
-def blobs(folder: str, names: Sequence[str]) -> list[bytes]:
-    """The bytes of each named object, from one git process. A missing one is empty."""
-    output = git(folder, "cat-file", "--batch", stdin="\n".join([*names, ""]).encode()) if names else b""
+def objects(folder: str, names: Sequence[str], *options: str) -> list[bytes | None]:
+    """The bytes of each named object, or None if it is missing, from one git process."""
+    asked = "\n".join([*names, ""]).encode()
+    output = git(folder, *options, "cat-file", "--batch", stdin=asked) if names else b""
     found, start = [], 0
     for _ in names:
         end = output.index(b"\n", start)
         size = output[start:end].rpartition(b" ")[2]
-        found.append(output[end + 1 : end + 1 + int(size)] if size.isdigit() else b"")
+        found.append(output[end + 1 : end + 1 + int(size)] if size.isdigit() else None)
         start = end + 1 + (int(size) + 1 if size.isdigit() else 0)
     return found
+
+
+def blobs(folder: str, names: Sequence[str]) -> list[bytes]:
+    """A missing one is empty."""
+    return [data or b"" for data in objects(folder, names)]
+
+
+def without_login(text: str) -> str:
+    """With no password or token in its addresses. An SSH user's name is no secret, and stays."""
+    return re.sub(_LOGIN, "", text)
 
 
 def literal(path: str) -> str:

@@ -7,9 +7,11 @@ import os
 from contextlib import suppress
 
 from memfs.errors import MemfsError
+from memfs.export.bundle import LABEL
 from memfs.export.generated import is_generated
 from memfs.export.manifest import MANIFEST, interim_manifest, read_manifest
 from memfs.export.options import Options
+from memfs.export.seal import is_intact
 from memfs.model.content import STUB
 from memfs.model.encoding import encode
 from memfs.store.settings import SETTINGS_FILE
@@ -49,7 +51,10 @@ def _merged(path: str, ancestor: bytes, ours: bytes, theirs: bytes) -> bytes | N
         if os.path.basename(path) == MANIFEST:
             return _owning_both(ours, theirs)
     # The store is not merged yet, so the right bytes have to wait for the export that follows.
-    return ours if is_generated(ours) and is_generated(theirs) else None
+    generated = path.endswith(f"/{LABEL}") or all(
+        is_generated(side) or is_intact(side) for side in (ours, theirs)
+    )
+    return ours if generated else None
 
 
 def _owning_both(ours: bytes, theirs: bytes) -> bytes | None:

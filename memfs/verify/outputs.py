@@ -12,8 +12,8 @@ from memfs.export.options import Options
 from memfs.export.output import Output
 from memfs.export.pages import INDEX, Project
 from memfs.export.render import beside, content_digest, hash_files, is_renderable, render
-from memfs.export.selection import Shelf
 from memfs.model.text import plural
+from memfs.store.scan import Scan
 from memfs.system.files import read_file
 from memfs.verify.report import CheckedOutput, Level, Problem
 
@@ -36,7 +36,7 @@ class OutputCheck:
         files, digest = (len(self.manifest.files), self.manifest.digest) if self.manifest else (0, "")
         return CheckedOutput(self.output.shown("."), files, digest, self.current)
 
-    def compare(self, shelf: Shelf, project: Project, options: Options | None, *, allow_stale: bool) -> None:
+    def compare(self, scan: Scan, project: Project, options: Options | None, *, allow_stale: bool) -> None:
         """Re-derive the projection, with the manifest's options if the settings have none for it."""
         manifest = self.manifest
         if manifest is None:
@@ -46,7 +46,7 @@ class OutputCheck:
             self._report("other_project", MANIFEST, message, "Check it with `memfs verify --manifest-only`.")
             return
         options = options or manifest.options or Options()
-        rendered = partial(render, shelf, project, options, manifest.displaced)
+        rendered = partial(render, scan, project, options, manifest.displaced, track=scan.track)
         self.current = content_digest(rendered().files) == manifest.digest
         if self.current:
             return

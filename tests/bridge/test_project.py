@@ -117,3 +117,11 @@ def test_a_broken_project_does_not_stop_a_carry(machine):
     machine.note("pool")
     assert "warning" in machine.run(*machine.carry_words()).stderr
     assert machine.entries() == ["executor/pool.md"]
+
+
+def test_no_published_name_is_one_that_windows_reserves(project):
+    project.write("a.jsonl", '{"id": "aux", "title": "Auxiliary", "body": "Text."}\n')
+    project.run("import", "a.jsonl")
+    project.run("bridge", "init", "bridge")
+    project.run("bridge", "publish", "aux", "--repo", "bridge")
+    assert [path.name for path in (project / "bridge/memory/shared").glob("*.md")] == ["aux-memory.md"]

@@ -19,10 +19,8 @@ class Case(NamedTuple):
     never_fails: bool = False
     # Patterns. The records and files that may rightly differ from an undisturbed run's,
     varies: str = ""
-    # the "FAULT STEP" at which it once went wrong, whose last match is in every sample,
+    # and a delicate "FAULT STEP", whose last match is in every sample.
     pinned: str = ""
-    # and the failures that come of a fault in memfs which is still to be fixed.
-    open_fault: str = ""
 
     @property
     def name(self):
@@ -71,8 +69,7 @@ WRITERS = [
     Case("correct {mine} -a redact --yes", given.SHARED),
     Case("resolve standing --keep a", given.DIVERGED, pinned="kill rename .*/manifest.json"),
     Case("cite standing", given.PROJECT),
-    # Once its operation is written, running it again adds a second task.
-    Case("task add Upgrade --status doing", given.PROJECT, open_fault="sibyl_task_count: 2"),
+    Case("task add Upgrade --status doing", given.PROJECT, pinned="kill rename .*/manifest.json"),
     Case("task update upgrade --status done", (*given.PROJECT, "task add Upgrade --status doing")),
     Case("reflect mine --persist", given.PRIVATE),
     Case("promote cand --apply", given.QUEUED),

@@ -59,10 +59,10 @@ def test_no_fault_does_harm_and_the_next_run_finishes_the_job(world, case, recor
         except AssertionError as failure:
             failures.append(f"{fault} at step {at} ({trial.steps[at]}): {failure}")
     record_property("fault runs", len(pairs))
-    if new := [each for each in failures if not (case.open_fault and re.search(case.open_fault, each))]:
-        pytest.fail("\n".join([f"{len(new)} of {len(pairs)} runs went wrong.", *new[:3]]), pytrace=False)
     if failures:
-        pytest.xfail(f"{len(failures)} of {len(pairs)} runs met an open fault: {case.open_fault}")
+        pytest.fail(
+            "\n".join([f"{len(failures)} of {len(pairs)} runs went wrong.", *failures[:3]]), pytrace=False
+        )
 
 
 def test_any_other_write_finishes_an_erasure(world):

@@ -71,3 +71,19 @@ def test_nothing_of_an_ignored_or_outside_file_reaches_the_store(project, tmp_pa
     (project / "link").symlink_to(tmp_path / "outside")
     project.remember("Settings", paths=[".env", "../outside", "link"])
     assert not any(b"anchors" in data for data in tree(project / ".sibyl/store").values())
+
+
+def test_a_path_tied_to_the_root_drifts_too(project):
+    project.write("Makefile", code("make"))
+    project.remember("Build", paths=["/Makefile"])
+    assert changes(project) == []
+    project.write("Makefile", code("other"))
+    assert changes(project) == [("/Makefile", "rewritten", None)]
+
+
+def test_globs_drift_only_when_none_matches_and_then_once(project):
+    project.write("a.py", "")
+    project.remember("Scripts", paths=["**/*.py", "**/*.rb", "**/*.sh"])
+    assert changes(project) == []
+    (project / "a.py").unlink()
+    assert changes(project) == [("**/*.py", "no_match", None)]

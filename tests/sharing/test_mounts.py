@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from memfs.system.git import without_login
 from tests.support import AGENT, Checkout, new_project, tree
 
 
@@ -201,3 +202,35 @@ def test_only_a_person_changes_what_is_mounted(user, remote):
         ["project", "unlink"],
     ):
         assert first.error(*command, "--actor", AGENT)["code"] == "not_permitted"
+
+
+def test_a_copy_of_the_projects_repository_is_not_mounted(project, tmp_path):
+    project.commit()
+    copy = project.clone(tmp_path / "code.git", "--bare")
+    assert "own repository" in project.error("mount", "add", "team", "code", copy.path)["message"]
+    assert project.open().mount_list() == []
+
+
+def test_an_erasure_that_reaches_a_mounted_copy_names_both_steps(user):
+    workspace = user("first").open()
+    leak = workspace.remember("Leak", "wombat", scope="project").id
+    workspace.share(leak, scope="team", apply=True)
+    step = workspace.correct(leak, "redact").receipt.next_step
+    assert "git add" in step and "memfs sync" in step
+
+
+def test_sync_from_a_worktrees_hook_leaves_its_index_alone(user, tmp_path):
+    first = user("first")
+    first.commit()
+    first.git("worktree", "add", "-q", tmp_path / "tree")
+    first.write(".git/hooks/post-commit", "#!/bin/sh\nmemfs sync\n").chmod(0o755)
+    first.run("remember", "Shared", "--scope", "team")
+    worktree = Checkout(tmp_path / "tree", home=tmp_path / "first")
+    worktree.commit()
+    assert worktree.git("status", "--porcelain") == ""
+    assert first.open().mount_list()[0].waiting == 0
+
+
+@pytest.mark.parametrize("login", ["ana:p@ss@", "token@"])
+def test_no_part_of_a_login_is_shown(login):
+    assert without_login(f"fatal: https://{login}example.com/a") == "fatal: https://example.com/a"

@@ -245,3 +245,14 @@ def test_a_mistyped_file_or_key_is_an_error(project):
 def test_rival_choices_are_held_however_they_are_worded(project):
     queue(project, "Always use tabs for indentation.", "Always indent with spaces.")
     assert [each.decision for each in project.open().review_drain().decisions] == ["promoted", "held"]
+
+
+def test_naming_reasons_to_archive_for_archives(project):
+    queue(project, "Maybe split the monolith.")
+    assert project.json("review", "drain", "--apply", "--archive-reasons", "low_confidence")["archived"] == 1
+
+
+def test_a_refused_candidate_is_not_said_to_wait(project):
+    said = project.json("reflect", f"We chose the key {cloud_key()} because it works.", "--persist")
+    assert [candidate["status"] for candidate in said["candidates"]] == ["refused"]
+    assert "nothing was queued" in said["next_step"]

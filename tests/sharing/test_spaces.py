@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import AGENT
+from tests.support import AGENT, cloud_key, copy_of, union
 
 
 @pytest.fixture
@@ -47,3 +47,28 @@ def test_a_preview_or_drift_shows_an_agent_nothing_outside_its_spaces(granted):
     agent = granted.open(AGENT)
     assert [memory.title for memory in agent.space_preview_agent("other")] == ["Buttons"]
     assert [found.title for found in agent.drift()] == ["Buttons"]
+
+
+def test_resolve_and_publish_reach_nothing_outside_an_agents_spaces(granted, tmp_path):
+    ledger = granted.open().show("ledger").id
+    other = copy_of(granted, tmp_path / "other")
+    for side, body in ((granted, "ours"), (other, "theirs")):
+        side.open().correct(ledger, "revise", body=body)
+    union(granted, other)
+    assert len(granted.open().resolve().divergences) == 1
+    assert granted.open(AGENT).resolve().divergences == []
+    granted.run("bridge", "init", "bridge")
+    for command in (["resolve", ledger], ["bridge", "publish", ledger, "--repo", "bridge"]):
+        assert granted.error(*command, "--actor", AGENT)["code"] == "not_found"
+
+
+def test_auditing_an_agent_is_not_acting_as_it(granted):
+    granted.open(AGENT).correct("buttons", "stale", reason="Redesigned")
+    assert granted.json("audit", "--actor", AGENT)["events"][0]["reason"] == "Redesigned"
+
+
+def test_a_name_of_two_words_and_a_refused_filter(project):
+    project.run("space", "create", "Front end")
+    assert project.json("space", "grant", "Front end", AGENT)["agents"] == [AGENT]
+    assert "--allow" not in project.error("space", "create", "leak", "--tags", cloud_key())["hint"]
+    assert [event.action for event in project.open().audit(policy="denied")] == ["space_create"]

@@ -40,6 +40,8 @@ def test_link_rejoins_a_moved_checkout_and_keeps_what_came_since(project, tmp_pa
     assert moved.json("project", "link")["memories"] == 2
     assert private_titles(moved) == ["After", "Before"]
     assert moved.json("project", "link")["changed"] is False
+    parted = moved.json("project", "unlink")["private_store"]
+    assert moved.json("project", "link", parted)["memories"] == 2
 
 
 def test_the_project_option_works_from_any_folder(project, tmp_path):

@@ -150,3 +150,16 @@ def test_a_merged_proposal_for_an_erased_memory_fails_until_the_next_write(proje
     project.remember("Anything")
     assert project.holding("quokka") == []
     assert_settled(project)
+
+
+def test_the_driver_merges_two_exports_of_a_bundle(project):
+    project.run("setup", "git")
+    project.open().export_okf()
+    project.commit()
+    with on_branch(project, "topic") as workspace:
+        workspace.remember("Theirs", scope="project")
+        workspace.export()
+    project.remember("Ours")
+    project.commit()
+    project.git("merge", "topic")
+    assert_settled(project)

@@ -45,6 +45,7 @@ def test_out_of_date_is_accepted_only_when_asked_and_intact(verified, tmp_path):
     union(verified, other)
     assert codes(verified) == ["out_of_date"]
     assert codes(verified, "--allow-stale", status=0) == []
+    assert "memfs export" not in verified.run("verify", "--allow-stale").stdout
     verified.write(NOTE, "edited")
     assert codes(verified, "--allow-stale") == ["modified_file"]
 
