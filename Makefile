@@ -7,7 +7,7 @@ demo: .venv/runtime
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh scripts/demo.sh
 
 test: check
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 check: .venv/dev
 	$(BIN)/ruff check

@@ -28,6 +28,8 @@ def isolated_environment(home):
         "LC_ALL": "C.UTF-8",
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_EDITOR": "true",
+        # The suite waits for the disk often enough without git doing so too.
+        "GIT_TEST_FSYNC": "0",
         "GIT_AUTHOR_NAME": "Tester",
         "GIT_AUTHOR_EMAIL": "tester@example.com",
         "GIT_COMMITTER_NAME": "Tester",

@@ -248,7 +248,7 @@ def test_rival_choices_are_held_however_they_are_worded(project):
 
 
 def test_naming_reasons_to_archive_for_archives(project):
-    queue(project, "Maybe split the monolith.")
+    queue(project, "Maybe split the monolith.", confidence=0.5)
     assert project.json("review", "drain", "--apply", "--archive-reasons", "low_confidence")["archived"] == 1
 
 
