@@ -38,7 +38,7 @@ def render(job: Job) -> Rendered:
         )
         cut = coverage.shortened or coverage.left_out
         facts = {"room": str(max(room, 0)) * bool(cut), "held": f"{held:x}" * bool(held)}
-        data = seal.sealed(name, text, facts | {"added": host.added})
+        data = seal.sealed(name, text.encode(), facts | {"added": host.added})
         oversize = len(host.around(data) or b"") > limit
         return data, coverage._replace(already_there=sorted(skipped), oversize=oversize)
 

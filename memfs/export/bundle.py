@@ -1,7 +1,8 @@
 """The part of an OKF bundle that makes it lossless: the store's own objects, and a label."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from sys import intern
 from typing import NamedTuple
 
 from memfs.export.options import Options, read_options
@@ -58,17 +59,19 @@ def digest_of(operations: Iterable[str]) -> str:
 
 
 def place_of(kind: str, name: str) -> str:
-    return f"{HISTORY}/{object_path(kind, name)}"
+    # Interned, since what is wanted and what stands there would otherwise each hold a copy.
+    return intern(f"{HISTORY}/{object_path(kind, name)}")
 
 
-def read_objects(folder: str) -> dict[tuple[str, str], bytes]:
-    """By kind and name, unchecked. An object holds no raw CR, so one that git added can go."""
+def objects_in(folder: str) -> Iterator[tuple[str, str]]:
+    """Each one's kind and name."""
     objects = Objects(inside(folder, HISTORY))
-    return {
-        (kind, name): read_file(f"{folder}/{place_of(kind, name)}").replace(b"\r\n", b"\n")
-        for kind in (CONTENT, OPS)
-        for name in objects.names(kind)
-    }
+    return ((kind, name) for kind in (CONTENT, OPS) for name in objects.names(kind))
+
+
+def read_object(folder: str, place: str) -> bytes:
+    """Unchecked. An object holds no raw CR, so one that git added can go."""
+    return read_file(f"{folder}/{place}").replace(b"\r\n", b"\n")
 
 
 def owner_of(path: str, data: bytes) -> set[str]:

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from memfs.export import seal
 from memfs.export.handbook import gist
+from memfs.export.lazy import Source
 from memfs.export.markdown import inline, scalar
 from memfs.export.note import note_stems
 from memfs.export.pages import Project
@@ -31,12 +32,19 @@ def shown(scan: Scan) -> list[Memory]:
     return sorted((memory for memory in memories if memory.status in _OKF_STATUS), key=newest_first)
 
 
-def render_concepts(scan: Scan, memories: Sequence[Memory], project: Project) -> dict[str, bytes]:
+def render_concepts(scan: Scan, memories: Sequence[Memory], project: Project) -> dict[str, Source]:
     stems = note_stems(memories)
     paths = {m.id: f"{CURRENT if m.recallable else NOT_CURRENT}/{stems[m.id]}.md" for m in memories}
-    texts = {paths[memory.id]: _concept(scan, memory, paths) for memory in scan.track(memories, "Rendering")}
-    texts |= {INDEX: _index(scan, memories, project, paths), LOG: _log(memories, paths)}
-    return {path: seal.sealed(path.rpartition("/")[2], text) for path, text in texts.items()}
+    by_path = {paths[memory.id]: memory for memory in memories}
+
+    def concept(path: str) -> bytes:
+        return seal.sealed(path.rpartition("/")[2], _concept(scan, by_path[path], paths).encode())
+
+    return {
+        INDEX: seal.sealed(INDEX, _index(scan, memories, project, paths)),
+        LOG: seal.sealed(LOG, _log(memories, paths)),
+        **dict.fromkeys(by_path, concept),
+    }
 
 
 def _concept(scan: Scan, memory: Memory, paths: Mapping[str, str]) -> str:
@@ -75,25 +83,32 @@ def _moment(timestamp: str) -> str:
     return f"{timestamp}T00:00:00Z" if re.fullmatch(r"[\d-]{10}", timestamp) else timestamp
 
 
-def _index(scan: Scan, memories: Sequence[Memory], project: Project, paths: Mapping[str, str]) -> str:
+def _index(scan: Scan, memories: Sequence[Memory], project: Project, paths: Mapping[str, str]) -> bytes:
     sections = defaultdict(list)
-    for memory in sorted(memories, key=lambda memory: paths[memory.id]):
+    for memory in scan.track(sorted(memories, key=lambda memory: paths[memory.id]), "Summarising"):
         about = inline(_description(scan, memory))
         line = f"* [{inline(memory.title)}]({paths[memory.id]}){' - ' * bool(about)}{about}\n"
-        sections[type_label(memory.type) if memory.recallable else "Not current"].append(line)
+        sections[type_label(memory.type) if memory.recallable else "Not current"].append(_encoded(line))
     head = f'---\nokf_version: "0.2"\n---\n\n# Memory of {inline(project.name)}\n\n'
-    return seal.defused(
-        head + "".join(f"## {name}\n\n{''.join(lines)}\n" for name, lines in sections.items())
-    )
+    return _page(head, sections.items())
 
 
-def _log(memories: Sequence[Memory], paths: Mapping[str, str]) -> str:
+def _log(memories: Sequence[Memory], paths: Mapping[str, str]) -> bytes:
     days = defaultdict(list)
     for memory in memories:
         if memory.recallable and memory.timestamp:
             verb = "Creation" if memory.number == 1 else "Update"
             days[memory.timestamp[:10]].append(
-                f"* **{verb}**: [{inline(memory.title)}]({paths[memory.id]})\n"
+                _encoded(f"* **{verb}**: [{inline(memory.title)}]({paths[memory.id]})\n")
             )
-    entries = "".join(f"## {day}\n\n{''.join(days[day])}\n" for day in sorted(days, reverse=True))
-    return seal.defused(f"# Log\n\n{entries}")
+    return _page("# Log\n\n", sorted(days.items(), reverse=True))
+
+
+def _page(head: str, sections: Iterable[tuple[str, list[bytes]]]) -> bytes:
+    parts = (part for name, lines in sections for part in (_encoded(f"## {name}\n\n"), *lines, b"\n"))
+    return b"".join([_encoded(head), *parts])
+
+
+def _encoded(text: str) -> bytes:
+    """A line at a time, since one wide character would double the size of a whole page as text."""
+    return seal.defused(text).encode()

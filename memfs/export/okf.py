@@ -1,16 +1,20 @@
 """A store as an Open Knowledge Format bundle."""
 
 import os
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 from memfs.errors import MemfsError
 from memfs.export import bundle, concepts, seal
+from memfs.export.lazy import Source
 from memfs.export.options import MAIN_OUTPUT
 from memfs.export.output import listed_options
 from memfs.export.pages import Project
 from memfs.export.plan import Coverage
 from memfs.export.sealed import Job, Rendered, sort_out
 from memfs.model.content import STUB
-from memfs.store.objects import CONTENT, OPS, object_path
+from memfs.model.operation import Operation
+from memfs.store.objects import CONTENT, OPS
 from memfs.store.scan import Scan
 from memfs.store.store import PRIVATE, PROJECT
 from memfs.system.conflicts import has_conflict_markers
@@ -27,21 +31,25 @@ def render(job: Job) -> Rendered:
     folder, scope = job.output.folder, PRIVATE if job.output.private else PROJECT
     project = Project(job.settings.project_id, job.settings.project_name)
     memories = concepts.shown(scan)
-    objects = _objects(job, scan)
-    operations = bundle.digest_of(name for kind, name in objects if kind == OPS)
-    label = bundle.Label(project, scope, listed_options(job.settings, MAIN_OUTPUT), operations)
-    files = concepts.render_concepts(scan, memories, project) | _GIT_FILES | {bundle.LABEL: label.to_bytes()}
-    files |= {bundle.place_of(*key): data for key, data in objects.items()}
+    operations = {n: op for n, op in scan.operations.items() if not bundle.only_notes_a_restore(op)}
+    label = bundle.Label(
+        project, scope, listed_options(job.settings, MAIN_OUTPUT), bundle.digest_of(operations)
+    )
+    files = concepts.render_concepts(scan, memories, project)
+    files.update([*_GIT_FILES.items(), (bundle.LABEL, label.to_bytes())])
+    files.update(_objects(job, scan, operations))
 
     standing, foreign = sort_out(folder, files)
     for part in (concepts.CURRENT, concepts.NOT_CURRENT):
         ours, theirs = sort_out(inside(folder, part), files, f"{part}/")
-        standing, foreign = standing | ours, foreign + theirs
-    found = bundle.read_objects(folder)
+        standing |= ours
+        foreign += theirs
+    read, lacking = partial(bundle.read_object, folder), False
+    for kind, name in bundle.objects_in(folder):
+        standing[bundle.place_of(kind, name)] = read
+        lacking |= kind == OPS and name not in scan.operations
     if not job.force:
-        lacking = any(kind == OPS and name not in scan.operations for kind, name in found)
         _require_own(job, label, populated=bool(set(foreign) - _HARMLESS - {bundle.HISTORY}), lacking=lacking)
-    standing |= {bundle.place_of(*key): data for key, data in found.items()}
     for path in (bundle.LABEL, *_GIT_FILES):
         if (data := read_if_present(inside(folder, path))) is not None:
             standing[path] = seal.as_saved(data)
@@ -53,16 +61,21 @@ def render(job: Job) -> Rendered:
     return Rendered(files, standing, foreign, Coverage(len(memories)))
 
 
-def _objects(job: Job, scan: Scan) -> dict[tuple[str, str], bytes]:
-    """Every operation, and the text that they name. What is erased is a stub, whatever the disk holds."""
-    operations = {n: op for n, op in scan.operations.items() if not bundle.only_notes_a_restore(op)}
+def _objects(job: Job, scan: Scan, operations: Mapping[str, Operation]) -> Iterator[tuple[str, Source]]:
+    """The operations, and the text that they name. What is erased is a stub, whatever the disk holds."""
+
+    def from_store(place: str) -> bytes:
+        return read_file(f"{job.objects.base}{place.removeprefix(bundle.HISTORY)}")
+
     named = {e.revision.content: id_ for id_, history in scan.histories.items() for e in history}
     named |= {name: id_ for operation in operations.values() for id_, name in operation.reasons.items()}
-    erased = scan.erased
-    keys = [(OPS, name) for name in operations]
-    keys += [(CONTENT, n) for n in named if n in scan.contents and scan.contents[n].memory not in erased]
-    objects = {(CONTENT, name): STUB for name, id_ in named.items() if name and id_ in erased}
-    return objects | {key: read_file(f"{job.objects.base}/{object_path(*key)}") for key in keys}
+    for name in operations:
+        yield bundle.place_of(OPS, name), from_store
+    for name, id_ in named.items():
+        if name in scan.contents and scan.owners[name] not in scan.erased:
+            yield bundle.place_of(CONTENT, name), from_store
+        elif name and id_ in scan.erased:
+            yield bundle.place_of(CONTENT, name), STUB
 
 
 def _require_own(job: Job, wanted: bundle.Label, *, populated: bool, lacking: bool) -> None:

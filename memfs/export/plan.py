@@ -1,6 +1,6 @@
 """The plan for an output of any format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memfs.export.generated import holds_any
@@ -50,7 +50,7 @@ class Survey(NamedTuple):
     project: Project
     options: Options
     selection: Selection
-    files: dict[str, bytes]
+    files: Mapping[str, bytes]
     hashes: Hashes
     manifest: bytes
     manifest_differs: bool

@@ -69,7 +69,8 @@ def content_digest(files: Iterable[tuple[str, bytes]]) -> str:
     """The SHA-256 of `path NUL bytes NUL` for each file, in the order given."""
     whole = sha256()
     for path, data in files:
-        whole.update(b"%b\0%b\0" % (path.encode(), data))
+        for part in (path.encode(), b"\0", data, b"\0"):
+            whole.update(part)
     return whole.hexdigest()
 
 

@@ -83,7 +83,7 @@ def render(job: Job) -> Rendered:
     ]
     lines += [guidance.left_out_line(len(left_out))] * bool(left_out)
     files[name] = seal.sealed(
-        name, _FRONTMATTER[job.options.format]("Project memory", ()) + _paragraphs(lines)
+        name, (_FRONTMATTER[job.options.format]("Project memory", ()) + _paragraphs(lines)).encode()
     )
     return Rendered(files, *sort_out(job.output.folder, files), coverage)
 
@@ -101,7 +101,9 @@ def _rule(job: Job, name: str, memory: Memory, globs: Sequence[str], body: str) 
     description = one_line(preview(memory.title, _DESCRIPTION_CHARS)).replace("---", "\u2014")
     frontmatter = _FRONTMATTER[job.options.format](seal.defused(description), globs)
     text = seal.defused(_paragraphs([guidance.heading(memory, 1), body]))
-    return seal.sealed(name, f"{frontmatter}{GENERATED}\n{seal.anchor(memory.id)}\n\n{text}").decode()
+    return seal.sealed(
+        name, f"{frontmatter}{GENERATED}\n{seal.anchor(memory.id)}\n\n{text}".encode()
+    ).decode()
 
 
 def _paragraphs(parts: Sequence[str]) -> str:

@@ -16,10 +16,10 @@ _ANCHOR = re.compile(rf"<!-- memfs:id ({ID_PATTERN}) -->".encode())
 _MARKER_START = re.compile(r"<(?=!--\s*memfs:)")
 
 
-def sealed(name: str, text: str, facts: Mapping[str, str] = {}) -> bytes:
+def sealed(name: str, text: bytes, facts: Mapping[str, str] = {}) -> bytes:
     """`facts` are what else than the store decided the text, so that a check can derive it again."""
     said = "".join(f" {key}={value}" for key, value in sorted(facts.items()) if value)
-    return f"{text}<!-- memfs:seal {name} {_hash((text + said).encode())}{said} -->\n".encode()
+    return text + f"<!-- memfs:seal {name} {_hash(text + said.encode())}{said} -->\n".encode()
 
 
 def bears_seal(name: str, data: bytes) -> bool:

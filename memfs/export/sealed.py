@@ -1,16 +1,17 @@
 """Surveying an output that has no manifest: agents' files, and bundles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
 from memfs.export import seal
 from memfs.export.formats import FORMATS
+from memfs.export.lazy import LazyFiles, Source
 from memfs.export.options import Options
 from memfs.export.output import Output
 from memfs.export.pages import Project
 from memfs.export.plan import Coverage, Host, Survey
-from memfs.export.render import hash_files
+from memfs.export.render import Hashes, content_digest
 from memfs.export.selection import Selection, Shelf
 from memfs.store.objects import Objects
 from memfs.store.settings import Settings
@@ -32,9 +33,9 @@ class Job(NamedTuple):
 class Rendered(NamedTuple):
     """What a renderer makes of a job."""
 
-    files: dict[str, bytes]
+    files: Mapping[str, Source]
     # What memfs owns there now, and the paths at which something else stands.
-    standing: dict[str, bytes]
+    standing: Mapping[str, Source]
     foreign: Sequence[str]
     coverage: Coverage
     host: Host | None = None
@@ -43,41 +44,57 @@ class Rendered(NamedTuple):
 def survey_sealed(job: Job) -> Survey:
     renderer = import_module(f"{__package__}.{FORMATS[job.options.format].renderer}")
     rendered: Rendered = renderer.render(job)
-    standing, taken = rendered.standing, {path.casefold() for path in rendered.foreign}
-    files = {path: data for path, data in sorted(rendered.files.items()) if path.casefold() not in taken}
-    outgoing = {path: data for path, data in standing.items() if data != files.get(path)}
+    standing, taken = LazyFiles(rendered.standing), {path.casefold() for path in rendered.foreign}
+    files = LazyFiles({path: made for path, made in rendered.files.items() if path.casefold() not in taken})
+    removals = sorted(path for path in standing if path not in files)
+    outgoing = {path: standing[path] for path in removals}
+    writes = []
+
+    def compared() -> Iterator[tuple[str, bytes]]:
+        for path in job.objects.track(sorted(files), "Rendering"):
+            data, there = files[path], standing.get(path)
+            if data != there:
+                writes.append(path)
+                outgoing.update({} if there is None else {path: there})
+            yield path, data
+
+    digest = content_digest(compared())
     return Survey(
         job.output,
         Project(job.settings.project_id, job.settings.project_name),
         job.options,
         Selection([], [], 0, 0),
         files,
-        hash_files(files.items()),
+        # Only a manifest lists the hash of each file.
+        Hashes({}, digest),
         manifest=b"",
         manifest_differs=False,
         claims={},
-        writes=[path for path, data in files.items() if data != standing.get(path)],
-        removals=sorted(standing.keys() - files.keys()),
+        writes=writes,
+        removals=removals,
         outgoing=outgoing,
         hand_edited=sorted(path for path, data in outgoing.items() if _hand_edited(path, data, files)),
-        displaced=sorted(rendered.files.keys() - files.keys()),
+        displaced=sorted(path for path in rendered.files if path not in files),
         coverage=rendered.coverage,
         host=rendered.host,
     )
 
 
-def sort_out(
-    folder: str, wanted: Mapping[str, bytes], prefix: str = ""
-) -> tuple[dict[str, bytes], list[str]]:
+def sort_out(folder: str, wanted: Container[str], prefix: str = "") -> tuple[dict[str, Source], list[str]]:
     """The sealed files in a folder, and the names of all else. Both have `prefix` before them."""
-    ours, foreign = {}, []
+
+    def read(path: str) -> bytes:
+        return seal.as_saved(read_file(f"{folder}/{path.removeprefix(prefix)}"))
+
+    ours: dict[str, Source] = {}
+    foreign = []
     for entry in entries(folder):
         path = prefix + entry.name
         readable = entry.name.endswith((".md", ".mdc")) and entry.is_file(follow_symlinks=False)
-        data = seal.as_saved(read_file(entry.path)) if readable else None
+        data = read(path) if readable else None
         # A crash can leave a file empty.
         if data is not None and (seal.bears_seal(entry.name, data) or (not data and path in wanted)):
-            ours[path] = data
+            ours[path] = read
         else:
             foreign.append(path)
     return ours, foreign

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from sys import intern
 from typing import NamedTuple
 
 from memfs.model.encoding import Json, object_at, objects_at, text_at, texts_at, trimmed, without_empty
@@ -99,9 +100,9 @@ def _read_revision(document: Json) -> Revision:
         raise ValueError("'number' is missing or malformed")
     return Revision(
         text_at(document, "memory", is_id),
-        text_at(document, "type", is_word),
+        intern(text_at(document, "type", is_word)),
         text_at(document, "content", is_hash) if "content" in document else "",
-        text_at(document, "status", is_word),
+        intern(text_at(document, "status", is_word)),
         number,
         texts_at(document, "parents", is_hash) if "parents" in document else (),
         texts_at(document, "flags", is_word) if "flags" in document else (),

@@ -40,7 +40,8 @@ def read_bundle(name: str, folder: str) -> Bundle:
         raise _unusable(name, f"{bundle.LABEL} cannot be read ({error})") from None
     operations, contents = [], {}
     histories = defaultdict(list)
-    for (kind, object_name), data in bundle.read_objects(folder).items():
+    for kind, object_name in bundle.objects_in(folder):
+        data = bundle.read_object(folder, bundle.place_of(kind, object_name))
         try:
             if kind != OPS and data == STUB:
                 continue

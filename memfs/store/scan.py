@@ -12,7 +12,7 @@ from memfs.model.revision import Recorded
 from memfs.store.objects import CONTENT, OPS, Damage, Objects
 
 # How much text is kept in memory. The rest is read again when it is wanted.
-_HELD_CHARS = 30_000_000
+_HELD_CHARS = 20_000_000
 
 
 class Texts(Mapping[str, Content]):

@@ -24,8 +24,9 @@ def read_file(path: str, limit: int = MAX_OBJECT_BYTES) -> bytes:
             return data
         if os.fstat(descriptor).st_size > limit:
             raise OSError(errno.EFBIG, os.strerror(errno.EFBIG), path)
-        with open(descriptor, "rb", closefd=False) as rest:
-            return data + rest.read()
+        with open(descriptor, "rb", buffering=0, closefd=False) as whole:
+            whole.seek(0)
+            return whole.readall()
     finally:
         os.close(descriptor)
 

@@ -22,6 +22,8 @@ def bulk(bench, size):
 
     timings = {"import": timed(f"{size:,} added", "import", NOTES_FOLDER)}
     timings["export"] = timed(f"{size:,} notes", "export", "--notes", "all")
+    timings["export again"] = timed("0 written", "export")
+    timings["export okf"] = timed(f"{size:,} memories", "export", "okf", "--output", bench.fresh_folder())
     timings["verify"] = timed("is current", "verify")
     shutil.rmtree(project / ".sibyl/cache")
     timings["cache rebuild, as in a fresh clone"] = timed("There are more", "list")
