@@ -33,6 +33,8 @@ class KnownNotes:
     def __call__(self, note: Memory, path: str) -> bytes | None:
         # All that a note's bytes depend on, and none of its text.
         key = self._keys[path] = f"{note.content[:24]} {note.type} {note.timestamp} {note.diverged}"
+        # A second rendering may give the path to another note.
+        self.reused.pop(path, None)
         if not self._trusted or key not in self._hashes:
             return None
         try:

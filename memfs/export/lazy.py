@@ -1,4 +1,4 @@
-"""Files by path that are made each time they are asked for, so that a large bundle is never held whole."""
+"""Files by path that are made each time they are asked for, so that a large output is never held whole."""
 
 from collections.abc import Callable, Iterator, Mapping
 

@@ -1,19 +1,24 @@
 """Comparing an output folder with what it should hold. Nothing here writes."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from hashlib import sha256
+from typing import NamedTuple
 
 from memfs.errors import MemfsError
 from memfs.export.formats import MEMORY
 from memfs.export.generated import is_earlier_note, is_generated, is_own_note
 from memfs.export.known_notes import KnownNotes
+from memfs.export.lazy import LazyFiles
 from memfs.export.manifest import MANIFEST, Manifest, finished_manifest
 from memfs.export.note import NOTES, id_in
 from memfs.export.options import Options
 from memfs.export.output import Output
 from memfs.export.pages import Project
 from memfs.export.plan import Survey
-from memfs.export.render import beside, hash_files, is_renderable, render
+from memfs.export.render import Hashes, beside, hash_files, is_renderable, render
 from memfs.export.selection import Selection
 from memfs.store.settings import Settings
 from memfs.store.store import ContentLost, Store
@@ -64,50 +69,52 @@ def survey(
     listing = output.listing()
     previous = _usable_manifest(output, project, populated=bool(listing), force=force)
     known = KnownNotes(store, project.id, output, options, trusted=quick)
-    selection, files = _render_whole(store, project, options, (), known)
+    draft = partial(_draft, store, project, output, options, listing, known)
+    selection, hashes, changed = draft(())
+    right = hashes.files.keys() - changed.keys()
     # With no manifest to ask, a generated file at one of our names is ours, perhaps with edits.
-    claims = previous.claims(besides=known.reused) if previous else {path: set[str]() for path in files}
+    claims = previous.claims(besides=right) if previous else {path: set[str]() for path in changed}
     erased = store.erased_ids()
     standing: dict[str, bytes] = {}
     # Notes that the other side of a merge wrote, where the manifest was settled for one side.
     orphans = set()
-    for path, entry in listing.items():
-        if path in known.reused and path in files:
-            standing[path] = files[path]
-        elif (path in files or is_renderable(path)) and entry.is_file(follow_symlinks=False):
-            data = read_file(entry.path)
-            if data == files.get(path):
-                standing[path] = files[path]
-            elif _is_ours(data, claims.get(path), output) or (erased and id_in(data) in erased):
+    others = listing.keys() - right
+    for path in others:
+        if (path in changed or is_renderable(path)) and listing[path].is_file(follow_symlinks=False):
+            data = read_file(listing[path].path)
+            if _is_ours(data, claims.get(path), output) or (erased and id_in(data) in erased):
                 standing[path] = data
             elif path not in claims and is_own_note(path, data, project.id):
                 standing[path] = data
                 orphans.add(path)
     # A case-blind disk takes a user's Readme.md for our README.md.
-    taken = {path.casefold() for path in listing.keys() - standing.keys()}
-    displaced = [path for path in files if path.casefold() in taken] if taken else []
+    taken = {path.casefold() for path in others - standing.keys()}
+    displaced = [path for path in hashes.files if path.casefold() in taken] if taken else []
     if displaced:
-        selection, files = _render_whole(store, project, options, displaced, known)
         for path in map(beside, displaced):
             if path.casefold() in taken:
                 message = f"'{output.shown(path)}' is not memfs's, and stands where the export must write."
                 raise MemfsError("output_taken", message, "Move or rename it, then run `memfs export`.")
-    hashes = hash_files(files.items(), known.reused)
+        selection, hashes, changed = draft(displaced)
+        # Files that link to the displaced ones were right a moment ago, and so are ours.
+        for path in (path for path in right if path in changed or path not in hashes.files):
+            standing[path] = _read(output, path)
+            claims[path] = {sha256(standing[path]).hexdigest()}
     known.note(hashes.files)
     manifest = finished_manifest(project, options, selection, hashes, displaced)
-    outgoing = {path: data for path, data in standing.items() if data != files.get(path)}
+    outgoing = {path: data for path, data in standing.items() if path in changed or path not in hashes.files}
     plan = Survey(
         output,
         project,
         options,
         selection,
-        files,
+        LazyFiles(dict.fromkeys(hashes.files, partial(_read, output)) | changed),
         hashes,
         manifest,
         manifest != read_if_present(f"{output.folder}/{MANIFEST}"),
         {path: claims.get(path, set()) for path in outgoing},
-        [path for path, data in files.items() if data != standing.get(path)],
-        sorted(standing.keys() - files.keys()),
+        [*changed],
+        sorted(path for path in outgoing if path not in changed),
         outgoing,
         [],
         displaced,
@@ -115,15 +122,41 @@ def survey(
     return plan._replace(hand_edited=_hand_edited(plan, previous, orphans, store))
 
 
-def _render_whole(
-    store: Store, project: Project, options: Options, displaced: Collection[str], known: KnownNotes
-) -> tuple[Selection, dict[str, bytes]]:
+class _Draft(NamedTuple):
+    selection: Selection
+    hashes: Hashes
+    # The files that do not stand there as they should. The rest are let go as soon as they are hashed.
+    changed: dict[str, bytes]
+
+
+def _draft(
+    store: Store,
+    project: Project,
+    output: Output,
+    options: Options,
+    listing: Mapping[str, os.DirEntry[str]],
+    known: KnownNotes,
+    displaced: Collection[str],
+) -> _Draft:
+    changed: dict[str, bytes] = {}
+
+    def compared(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
+        changed.clear()
+        for path, data in files:
+            if path not in known.reused:
+                is_file = path in listing and listing[path].is_file(follow_symlinks=False)
+                if not is_file or _read(output, path) != data:
+                    changed[path] = data
+            yield path, data
+
     while True:
-        try:
+        with suppress(ContentLost):
             selection, files = render(store, project, options, displaced, known, store.objects.track)
-            return selection, dict(files)
-        except ContentLost:
-            continue
+            return _Draft(selection, hash_files(compared(files), known.reused), changed)
+
+
+def _read(output: Output, path: str) -> bytes:
+    return read_file(f"{output.folder}/{path}")
 
 
 def _usable_manifest(output: Output, project: Project, *, populated: bool, force: bool) -> Manifest | None:
