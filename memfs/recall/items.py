@@ -42,7 +42,7 @@ class Item(NamedTuple):
 
 def item(hit: Hit, content: Content, text: str, now: datetime) -> Item:
     """`text` is what is shown of the body."""
-    memory = hit.memory
+    memory, words = hit.memory, text.split()
     return Item(
         memory.id,
         memory.type,
@@ -50,7 +50,7 @@ def item(hit: Hit, content: Content, text: str, now: datetime) -> Item:
         hit.store.scope,
         age(memory.timestamp, now),
         printable(text),
-        text.split() != content.body.split(None, len(text)),
+        words != content.body.split(None, len(words)),
         is_expired(content, now),
     )
 

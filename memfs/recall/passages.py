@@ -60,14 +60,17 @@ def snippet(text: str, weights: Mapping[str, float]) -> str:
     start, end = _around(text, spans, weights, _SNIPPET_CHARS)
     marks: list[list[int]] = []
     for first, last, _ in spans:
-        if marks and text[marks[-1][1] : first] in ("", " ", "_", "-", ".", "/") and last <= end:
+        if first < start or last > end:
+            continue
+        if marks and text[marks[-1][1] : first] in ("", " ", "_", "-", ".", "/"):
             marks[-1][1] = max(last, marks[-1][1])
-        elif start <= first and last <= end:
+        else:
             marks.append([first, last])
     cuts = [start, *(at for mark in marks for at in mark), end]
     # The text's own bold would read as a match.
     pieces = [text[cuts[i] : cuts[i + 1]].replace("**", "") for i in range(len(cuts) - 1)]
-    return "…" * bool(text[:start].strip()) + flatten("**".join(pieces)) + "…" * bool(text[end:].strip())
+    more = re.compile(r"\S").search
+    return "…" * bool(more(text, 0, start)) + flatten("**".join(pieces)) + "…" * bool(more(text, end))
 
 
 def passage(text: str, weights: Mapping[str, float], chars: int) -> str:

@@ -88,7 +88,14 @@ def folded(text: str) -> str:
     """Without case or accents, and with every character where it was."""
     if text.isascii():
         return text.lower()
-    return text.translate({ord(char): (_plain(char).casefold() or char)[0] for char in set(text)})
+    # Most long texts are ASCII but for a few dashes, and bytes change the case of ASCII alone.
+    lower = text.encode().lower().decode()
+    return re.sub(r"[^\0-\x7f]+", lambda run: "".join(map(_folded_char, run[0])), lower)
+
+
+@cache
+def _folded_char(char: str) -> str:
+    return (_plain(char).casefold() or char)[0]
 
 
 @cache
@@ -104,11 +111,13 @@ def _plain(char: str) -> str:
         return ""
     if category(char)[0] not in "LMN":
         return " "
-    if char < "\u0250" or "\u1e00" <= char <= "\u1eff":
+    base = normalize("NFD", char)[0]
+    # Only a letter such as ß or ø needs the tables, which take a third of a search to load.
+    if not base.isascii() and (char < "\u0250" or "\u1e00" <= char <= "\u1eff"):
         from anyascii import anyascii
 
         return anyascii(char)
-    return normalize("NFD", char)[0] if char < "\u0400" else normalize("NFKC", char)
+    return base if char < "\u0400" or "\u1e00" <= char <= "\u1eff" else normalize("NFKC", char)
 
 
 def _cleaned(text: str) -> str:
