@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import reads
-from memfs.api.memories import Memories, require_range
+from memfs.api.inputs import require_range
+from memfs.api.memories import Memories
 from memfs.errors import MemfsError, one_of
 from memfs.store.scopes import scope_named
 from memfs.store.store import UNBOUNDED

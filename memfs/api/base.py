@@ -1,24 +1,34 @@
 """A project with the stores in its reach, and the circumstances of one call."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
-from memfs.errors import MemfsError, usage_error
+from memfs.api.inputs import as_list
+from memfs.errors import MemfsError, one_of, usage_error
 from memfs.model.ids import ID_ENTROPY_BYTES, make_id
 from memfs.model.memory import Memory
 from memfs.model.operation import Operation
-from memfs.model.plan import Plan
+from memfs.model.revision import MEMORY
+from memfs.model.text import as_type
 from memfs.model.times import stamp
+from memfs.model.vocabulary import TASK, TYPES
 from memfs.store import home
+from memfs.store.cache.schema import PRIVATE_UNSETTLED
 from memfs.store.handles import resolve
 from memfs.store.mounts import Mount, read_mounts
 from memfs.store.scopes import scope_named
 from memfs.store.settings import read_settings
 from memfs.store.store import PRIVATE, PROJECT, UNBOUNDED, Bound, Store
-from memfs.system.files import inside
+from memfs.system.files import code_path, inside
 from memfs.system.progress import Track, silent
+
+if TYPE_CHECKING:
+    from memfs.model.plan import Plan
+
+_Part = TypeVar("_Part", bound="Base")
 
 
 def utc_now() -> datetime:
@@ -126,13 +136,41 @@ class Base:
             store.count(f"id = ? AND ({bound.condition})", (memory.id, *bound.parameters))
         )
 
+    def _types_named(self, words: Sequence[str]) -> list[str]:
+        """Types that memfs knows, or that an import brought."""
+        types = [as_type(word) for word in as_list(words)]
+        if set(types) <= {*TYPES, TASK}:
+            return types
+        sql = "SELECT DISTINCT type FROM memories WHERE kind = ?"
+        stored = sorted({type_ for store in self._stores() for (type_,) in store.cache.query(sql, (MEMORY,))})
+        return [one_of("type", type_, dict.fromkeys([*TYPES, TASK, *stored])) for type_ in types]
+
+    def _code_paths(self, paths: Sequence[str]) -> list[str]:
+        return [code_path(self.root, path) for path in as_list(paths) if path.strip()]
+
+    def _part(self, kind: type[_Part]) -> _Part:
+        """A part of the API that this one seldom needs, and so was not loaded with."""
+        if isinstance(self, kind):
+            return self
+        return kind(
+            self.root, actor=self._declared_actor, track=self._track, clock=self._clock, entropy=self._entropy
+        )
+
+    def _settle_unshared(self) -> None:
+        """A reader carries an erasure that it finds into all that is not committed."""
+        if any(store.cache.memo(PRIVATE_UNSETTLED) for store in self._stores()):
+            from memfs.api.writing import Writing
+
+            self._part(Writing)._scrub_unshared()
+            self._look_again()
+
     def _as_visible(self, memory: Memory) -> Memory:
         """For an agent, what is withheld has no text."""
         if not (memory.withheld and self._is_agent):
             return memory
         return memory._replace(content="", title="", slug="", tags=(), paths=())
 
-    def _commit(self, store: Store, plan: Plan, operation: Operation | None = None) -> str:
+    def _commit(self, store: Store, plan: "Plan", operation: Operation | None = None) -> str:
         """Make a plan durable, and return its operation's name. The caller holds the lock."""
         from memfs.store.commit import commit
 
@@ -142,7 +180,7 @@ class Base:
         store.expire()
         return name
 
-    def _operation(self, plan: Plan) -> Operation:
+    def _operation(self, plan: "Plan") -> Operation:
         return Operation(
             stamp(self._clock()), self.actor, plan.action, subjects=plan.subjects, details=plan.details
         )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from memfs.api.calls import writes
 from memfs.api.history import History, RecordedFact
-from memfs.api.memories import as_list
+from memfs.api.inputs import as_list
 from memfs.errors import one_of, usage_error
 from memfs.model.ids import short_digest
 from memfs.model.plan import Plan

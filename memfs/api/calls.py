@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
+from memfs.api.base import Base
 from memfs.store.store import ContentLost
 from memfs.system.failures import explained
 
 if TYPE_CHECKING:
     from memfs.api.writing import Writing
 
-_Self = TypeVar("_Self", bound="Writing")
+_Reader = TypeVar("_Reader", bound=Base)
+_Writer = TypeVar("_Writer", bound="Writing")
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -28,10 +30,10 @@ def _despite_lost_text(work: Callable[[], _Result]) -> _Result:
 
 
 def reads(
-    method: Callable[Concatenate[_Self, _Arguments], _Result],
-) -> Callable[Concatenate[_Self, _Arguments], _Result]:
+    method: Callable[Concatenate[_Reader, _Arguments], _Result],
+) -> Callable[Concatenate[_Reader, _Arguments], _Result]:
     @wraps(method)
-    def call(self: _Self, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+    def call(self: _Reader, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
         with explained(self.root):
             self._look_again()
             self._settle_unshared()
@@ -41,12 +43,12 @@ def reads(
 
 
 def writes(
-    method: Callable[Concatenate[_Self, _Arguments], _Result],
-) -> Callable[Concatenate[_Self, _Arguments], _Result]:
+    method: Callable[Concatenate[_Writer, _Arguments], _Result],
+) -> Callable[Concatenate[_Writer, _Arguments], _Result]:
     """The method reads and plans under the lock, so what it checks still holds when it commits."""
 
     @wraps(method)
-    def call(self: _Self, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+    def call(self: _Writer, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
         with explained(self.root), self._locked():
             return _despite_lost_text(lambda: method(self, *args, **kwargs))
 

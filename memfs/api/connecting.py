@@ -1,27 +1,18 @@
-"""Setting coding agents up, and answering their hooks."""
+"""Setting coding agents up, and recording their sessions."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import writes
-from memfs.api.memories import as_list
-from memfs.api.recalling import Recalling
-from memfs.model.encoding import Json
-from memfs.model.ids import short_digest
-from memfs.system.files import locate, relative_to
+from memfs.api.history import History
+from memfs.api.inputs import as_list
 
 if TYPE_CHECKING:
-    from memfs.recall.precheck import Caution
     from memfs.setup.edits import Setup
     from memfs.setup.events import Event
 
-# The memo of what hooks have said lately: [session, warning] pairs, both as digests.
-_TOLD = "told"
-_REMEMBERED = 1000
-_CAUTIONS = 10
 
-
-class Connecting(Recalling):
+class Connecting(History):
     @writes
     def setup(self, agents: Sequence[str] = (), *, preview: bool = False, remove: bool = False) -> "Setup":
         """Connect claude, codex, cursor, gemini or copilot; with none named, those that the project uses."""
@@ -32,17 +23,6 @@ class Connecting(Recalling):
             plan_agents(self.root, as_list(agents), remove=remove), preview=preview, remove=remove
         )
 
-    def hook_recall(self, event: "Event") -> Json | None:
-        """What Claude Code should know as a session starts or a tool is about to run, if anything."""
-        from memfs.setup.events import answer
-
-        if event.name == "SessionStart":
-            bundle = self.session().markdown()
-            # After a compaction, what it was told is gone.
-            self._note_told(event, None)
-            return answer(event, bundle)
-        return self._around_tool(event) if event.name in ("PreToolUse", "PostToolUse") else None
-
     def hook_record(self, event: "Event") -> None:
         """Note for history that a session began or ended. Its transcript is never read."""
         if event.name == "SessionStart":
@@ -50,50 +30,3 @@ class Connecting(Recalling):
         elif event.name == "SessionEnd":
             self.record_session(event.session)
             self.history_refresh()
-
-    def _around_tool(self, event: "Event") -> Json | None:
-        """Context arrives with the tool's result, so a risk also asks the user, which comes before it."""
-        from memfs.setup.events import EDIT_TOOLS, answer, cautions_text, risks_text
-
-        paths = [event.path] if event.path and relative_to(self.root, locate(self.root, event.path)) else []
-        if not (paths or event.command.strip()):
-            return None
-        check = self.precheck(paths, command=event.command, limit=_CAUTIONS)
-        found = check.warnings
-        if not (found or check.reverted):
-            return None
-        told = {mark for session, mark in self._told() if session == _session(event)}
-        risks = [each for each in found if each.severity == "high"]
-        if event.tool in EDIT_TOOLS:
-            risks = [each for each in risks if _mark(each, "accepted") not in told]
-        if event.name == "PostToolUse":
-            self._note_told(event, [_mark(each, "accepted") for each in risks])
-            return None
-        asked = risks if event.attended and event.tool != "Read" else []
-        news = [each for each in found if each in asked or _mark(each, "told") not in told]
-        reverted = [each for each in check.reverted if each.commit[:12] not in told]
-        if not (news or reverted):
-            return None
-        self._note_told(event, [_mark(each, "told") for each in news] + [r.commit[:12] for r in reverted])
-        return answer(event, cautions_text(news, reverted), ask=risks_text(asked))
-
-    def _told(self) -> list[list[str]]:
-        return self._project.cache.memo(_TOLD) or []
-
-    def _note_told(self, event: "Event", marks: list[str] | None) -> None:
-        """None forgets the session. Losing this to a hook beside us only repeats a warning."""
-        before, session = self._told(), _session(event)
-        if marks is None:
-            after = [pair for pair in before if pair[0] != session]
-        else:
-            after = before + [[session, mark] for mark in marks if [session, mark] not in before]
-        if event.session and after != before:
-            self._project.cache.set_memos({_TOLD: after[-_REMEMBERED:]}, volatile=False)
-
-
-def _session(event: "Event") -> str:
-    return short_digest(event.session, event.subagent)[:12]
-
-
-def _mark(caution: "Caution", how: str) -> str:
-    return short_digest(caution.id, caution.title, caution.message, how)[:12]

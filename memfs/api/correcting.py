@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import reads, writes
-from memfs.api.memories import Memories, as_list, review_date
+from memfs.api.inputs import as_list, review_date
+from memfs.api.memories import Memories
 from memfs.errors import MemfsError, usage_error
 from memfs.model.memory import Memory
 from memfs.model.plan import Plan

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memfs.api.calls import reads, writes
-from memfs.api.memories import Memories, require_limit
+from memfs.api.inputs import require_limit
+from memfs.api.memories import Memories
 from memfs.api.writing import Receipt
 from memfs.errors import MemfsError, usage_error
 from memfs.model.memory import Memory

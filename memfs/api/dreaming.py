@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import writes
-from memfs.api.memories import require_range
+from memfs.api.inputs import require_range
 from memfs.api.mounting import Mounting
 from memfs.api.reviewing import Reviewing
 from memfs.model.plan import Plan

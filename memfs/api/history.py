@@ -1,6 +1,5 @@
 """What was done here, derived from git and recorded facts."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -8,21 +7,21 @@ from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from memfs.api.calls import reads, writes
-from memfs.api.memories import Memories, as_list, require_limit
+from memfs.api.inputs import as_list, require_limit
+from memfs.api.memories import Memories
+from memfs.api.reverts import Reverts
 from memfs.api.writing import Receipt
 from memfs.errors import MemfsError, one_of
 from memfs.model.plan import Plan
 from memfs.system import git
-from memfs.system.files import locate, path_as_text, relative_to
+from memfs.system.files import path_as_text
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
     from memfs.history.database import State
     from memfs.history.facts import Fact
-    from memfs.history.reading import RevertedChange
     from memfs.history.results import EpisodeList, HistoryStatus, RebuildReport, ShownEpisode
-    from memfs.history.sources import Sources
 
 _Answer = TypeVar("_Answer")
 
@@ -36,7 +35,7 @@ class RecordedFact(NamedTuple):
     receipt: Receipt
 
 
-class History(Memories):
+class History(Memories, Reverts):
     @reads
     def history_status(self, *, allow_stale: bool = False) -> "HistoryStatus":
         """The counters of the last rebuild. Like every reader of history, it refuses if that is stale."""
@@ -103,28 +102,6 @@ class History(Memories):
             return self.history_rebuild()
         return None
 
-    def history_reverted(self, paths: Sequence[str]) -> "Sequence[RevertedChange]":
-        """The reverted commits that changed these paths, newest first; none unless history is current.
-
-        It never fails, and git is asked only when there is something to tell.
-        """
-        from memfs.history.database import Damaged, is_built, read_state, reading
-
-        if not paths or not is_built(self._project.base):
-            return []
-        from memfs.history.reading import reverted_changes
-
-        try:
-            wanted = [f"/{path}" for path in self._repository_paths(paths)]
-            changes, state = reading(
-                self._project.base, lambda db: (reverted_changes(db, wanted), read_state(db))
-            )
-            if changes:
-                self._look_again()
-            return changes if changes and state.fingerprint == self._history_sources().fingerprint() else []
-        except (Damaged, MemfsError, OSError):
-            return []
-
     @writes
     def record_session(
         self,
@@ -174,11 +151,6 @@ class History(Memories):
         changed = [ChangedPath(path, "modified") for path in self._repository_paths(paths)]
         return self._record_fact(Fact(BRIDGE_OPERATION, key, summary, outcome, paths=changed))
 
-    def _history_sources(self) -> "Sources":
-        from memfs.history.sources import current_sources
-
-        return current_sources(self.root, self._settings, self._private)
-
     def _rebuild_history(self) -> "State":
         from memfs.history.database import writing
         from memfs.history.rebuild import rebuild
@@ -211,16 +183,6 @@ class History(Memories):
         except Damaged:
             self._rebuild_history()
             return reading(self._project.base, ask)
-
-    def _repository_paths(self, paths: Sequence[str]) -> Sequence[str]:
-        """Paths from the project's root, or absolute ones, as history names them."""
-        repository = git.find_repository(self.root)
-        top = repository.top if repository else self.root
-        given = [path for path in as_list(paths) if path.strip()]
-        located = [
-            locate(top, p) if os.path.isabs(p) else os.path.normpath(f"{self.root}/{p}") for p in given
-        ]
-        return [path_as_text(relative_to(top, path) or os.path.relpath(path, top)) for path in located]
 
     def _record_fact(self, fact: "Fact") -> RecordedFact:
         from memfs.history import facts, gitlog

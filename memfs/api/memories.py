@@ -1,21 +1,19 @@
 """Remembering, listing and showing."""
 
 import builtins
-import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from memfs.api.calls import reads, writes
+from memfs.api.inputs import as_list, require_limit, review_date
 from memfs.api.writing import Receipt, Writing
 from memfs.errors import one_of, usage_error
 from memfs.model.content import Content, with_text
 from memfs.model.memory import Memory, newest_first
 from memfs.model.plan import Plan, edit_with_text
-from memfs.model.revision import MEMORY, Revision
-from memfs.model.text import as_type
-from memfs.model.vocabulary import STATUSES, TASK, TYPES
+from memfs.model.revision import Revision
+from memfs.model.vocabulary import STATUSES, TASK
 from memfs.store.store import Bound, Filter, Store
-from memfs.system.files import StrPath, code_path
 
 
 class Remembered(NamedTuple):
@@ -97,28 +95,6 @@ def _describe(store: Store, memory: Memory, *, withheld: bool) -> Shown:
     )
 
 
-def as_list(values: StrPath | Sequence[StrPath] | None) -> list[str]:
-    """One string where a list was meant is that one value, not its letters."""
-    return [os.fspath(each) for each in ([values] if isinstance(values, str | os.PathLike) else values or ())]
-
-
-def review_date(typed: str) -> str:
-    """Empty for none."""
-    from memfs.sources.readers.dates import typed_date
-
-    return typed_date(typed) if typed.strip() else ""
-
-
-def require_limit(limit: int) -> None:
-    if not 0 <= limit < 2**31:
-        raise usage_error(f"The limit cannot be {limit}.", "Give a count, or 0 for no limit.")
-
-
-def require_range(what: str, number: int, least: int, most: int) -> None:
-    if not least <= number <= most:
-        raise usage_error(f"The {what} cannot be {number}.", f"Give a number from {least} to {most}.")
-
-
 class Memories(Writing):
     @writes
     def remember(
@@ -175,15 +151,6 @@ class Memories(Writing):
         found.sort(key=lambda match: newest_first(match[1]))
         return [summarise(store, self._as_visible(memory)) for store, memory in found[: limit or None]]
 
-    def _types_named(self, words: Sequence[str]) -> builtins.list[str]:
-        """Types that memfs knows, or that an import brought."""
-        types = [as_type(word) for word in as_list(words)]
-        if set(types) <= {*TYPES, TASK}:
-            return types
-        sql = "SELECT DISTINCT type FROM memories WHERE kind = ?"
-        stored = sorted({type_ for store in self._stores() for (type_,) in store.cache.query(sql, (MEMORY,))})
-        return [one_of("type", type_, dict.fromkeys([*TYPES, TASK, *stored])) for type_ in types]
-
     def _new_type(self, word: str) -> str:
         (type_,) = self._types_named([word])
         if type_ == TASK:
@@ -195,9 +162,6 @@ class Memories(Writing):
     ) -> Content:
         content = with_text(Content(""), title, body, as_list(tags), self._code_paths(paths))
         return content._replace(expires=review_date(expires)) if expires else content
-
-    def _code_paths(self, paths: Sequence[str]) -> builtins.list[str]:
-        return [code_path(self.root, path) for path in as_list(paths) if path.strip()]
 
     def _add(
         self, store: Store, content: Content, type_: str | None, plan: Plan, allow: Collection[str]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memfs.api.calls import writes
-from memfs.api.memories import Memories, as_list
+from memfs.api.inputs import as_list
+from memfs.api.memories import Memories
 from memfs.errors import MemfsError, one_of, usage_error
 from memfs.export.state import OutputState, SavedEdit
 from memfs.model.vocabulary import TASK_STATUSES

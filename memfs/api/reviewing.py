@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from memfs.api.calls import reads, writes
 from memfs.api.history import History
-from memfs.api.memories import as_list, require_limit, require_range
+from memfs.api.inputs import as_list, require_limit, require_range
 from memfs.api.sharing import Sharing
 from memfs.errors import MemfsError, one_of, usage_error
 from memfs.model.memory import Memory

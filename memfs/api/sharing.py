@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import writes
-from memfs.api.memories import Memories, as_list
+from memfs.api.inputs import as_list
+from memfs.api.memories import Memories
 from memfs.api.writing import Change
 from memfs.errors import MemfsError, usage_error
 from memfs.model.plan import Edit, Plan

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memfs.api.calls import reads, writes
-from memfs.api.memories import Memories, Summary, as_list, require_range
+from memfs.api.inputs import as_list, require_range
+from memfs.api.memories import Memories, Summary
 from memfs.errors import MemfsError, usage_error
 from memfs.model.ids import is_id
 from memfs.model.plan import Plan

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from memfs.api.calls import reads, writes
-from memfs.api.memories import Memories, as_list, require_limit
+from memfs.api.inputs import as_list, require_limit
+from memfs.api.memories import Memories
 from memfs.api.writing import Receipt
 from memfs.errors import MemfsError, one_of, usage_error
 from memfs.model.content import with_text

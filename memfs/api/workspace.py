@@ -2,6 +2,7 @@
 
 from memfs.api.auditing import Auditing
 from memfs.api.bridging import Bridging
+from memfs.api.cautioning import Cautioning
 from memfs.api.connecting import Connecting
 from memfs.api.correcting import Correcting
 from memfs.api.dreaming import Dreaming
@@ -31,5 +32,6 @@ class Workspace(
     Tasks,
     Teamwork,
     Watching,
+    Cautioning,
 ):
     """One project's memory, with a method for each command. Use it from one thread at a time."""

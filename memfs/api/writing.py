@@ -153,12 +153,10 @@ class Writing(Outputs):
             self._project.cache.set_memos({PROJECT_UNSETTLED: False}, volatile=False)
         return states
 
-    def _settle_unshared(self) -> None:
-        """A reader carries an erasure that it finds into all that is not committed."""
-        if any(store.cache.memo(PRIVATE_UNSETTLED) for store in self._stores()):
-            with suppress(OSError), self._locked():
-                self._settle([store for store in self._stores() if store is not self._project])
-                self._refresh("mark")
+    def _scrub_unshared(self) -> None:
+        with suppress(OSError), self._locked():
+            self._settle([store for store in self._stores() if store is not self._project])
+            self._refresh("mark")
 
     def _settle(self, writable: Sequence[Store]) -> bool:
         """Erase the copies of what is erased, and scrub the text. Says whether outputs may still hold it."""

@@ -3,7 +3,8 @@
 import os
 import sys
 
-from memfs.api.connecting import Connecting
+import memfs
+from memfs.api.cautioning import Cautioning
 from memfs.api.finding import find_root, root_of
 from memfs.setup.events import ACTOR, MAX_EVENT_BYTES, read_event
 from memfs_cli import terminal
@@ -44,8 +45,8 @@ def _answer(job: str, actor: str | None) -> None:
     root = find_root(event.folder or ".") or root_of(
         os.environ.get("CLAUDE_PROJECT_DIR") or event.folder, None
     )
-    workspace = Connecting(root, actor=agent_actor(actor, ACTOR))
+    actor = agent_actor(actor, ACTOR)
     if job == "record":
-        workspace.hook_record(event)
-    elif answer := workspace.hook_recall(event):
+        memfs.open(root, actor=actor).hook_record(event)
+    elif answer := Cautioning(root, actor=actor).hook_recall(event):
         terminal.write_json(answer)

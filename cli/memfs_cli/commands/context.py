@@ -1,6 +1,6 @@
 """`memfs context`"""
 
-from memfs.api.recalling import Recalling
+from memfs.api.searching import Searching
 from memfs.recall.context import Pack
 from memfs_cli import terminal
 from memfs_cli.arguments import Arguments
@@ -28,7 +28,7 @@ Example:
 
 
 def run(arguments: Arguments) -> Pack:
-    return arguments.part(Recalling).context(
+    return arguments.part(Searching).context(
         " ".join([*arguments["<goal>"], arguments["--task"] or ""]),
         intent=arguments["--intent"],
         paths=arguments["--path"],

@@ -1,6 +1,6 @@
 """`memfs synthesis`"""
 
-from memfs.api.recalling import Recalling
+from memfs.api.searching import Searching
 from memfs.recall.synthesis import Synthesis
 from memfs_cli.arguments import Arguments
 
@@ -22,7 +22,7 @@ Example:
 
 def run(arguments: Arguments) -> Synthesis:
     topic = " ".join(arguments["<topic>"])
-    return arguments.part(Recalling).synthesis(
+    return arguments.part(Searching).synthesis(
         topic, scope=arguments["--scope"], limit=arguments.count("--limit")
     )
 
