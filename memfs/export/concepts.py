@@ -10,6 +10,7 @@ from memfs.export.lazy import Source
 from memfs.export.markdown import inline, scalar
 from memfs.export.note import note_stems
 from memfs.export.pages import Project
+from memfs.model.content import Content
 from memfs.model.memory import Memory, newest_first
 from memfs.model.revision import MEMORY
 from memfs.model.task import as_task
@@ -53,7 +54,7 @@ def _concept(scan: Scan, memory: Memory, paths: Mapping[str, str]) -> str:
     keys = {
         "type": type_label(memory.type),
         "title": content.title,
-        "description": _description(scan, memory),
+        "description": _description(memory, content),
         "tags": content.tags,
         "status": _OKF_STATUS[memory.status],
         "generated": memory.timestamp and {"by": "process:memfs", "at": _moment(memory.timestamp)},
@@ -75,8 +76,8 @@ def _concept(scan: Scan, memory: Memory, paths: Mapping[str, str]) -> str:
     return seal.defused("".join(f"{part}\n\n" for part in parts if part)) + f"{seal.anchor(memory.id)}\n"
 
 
-def _description(scan: Scan, memory: Memory) -> str:
-    return gist(scan.text(memory).body) if memory.recallable else f"Not current: {memory.status}."
+def _description(memory: Memory, content: Content) -> str:
+    return gist(content.body) if memory.recallable else f"Not current: {memory.status}."
 
 
 def _moment(timestamp: str) -> str:
@@ -86,7 +87,7 @@ def _moment(timestamp: str) -> str:
 def _index(scan: Scan, memories: Sequence[Memory], project: Project, paths: Mapping[str, str]) -> bytes:
     sections = defaultdict(list)
     for memory in scan.track(sorted(memories, key=lambda memory: paths[memory.id]), "Summarising"):
-        about = inline(_description(scan, memory))
+        about = inline(_description(memory, scan.text(memory)))
         line = f"* [{inline(memory.title)}]({paths[memory.id]}){' - ' * bool(about)}{about}\n"
         sections[type_label(memory.type) if memory.recallable else "Not current"].append(_encoded(line))
     head = f'---\nokf_version: "0.2"\n---\n\n# Memory of {inline(project.name)}\n\n'

@@ -1,7 +1,7 @@
 """A store as a projection: a pure function of its memories, the project and the options."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ class Rendering(NamedTuple):
     selection: Selection
     # In path order, made one at a time, so that a check need not hold them all.
     files: Iterator[tuple[str, bytes]]
+    # Where each note (by id) and each page (by its usual name) goes.
+    paths: Mapping[str, str]
 
 
 class Hashes(NamedTuple):
@@ -36,8 +38,12 @@ def render(
     displaced: Collection[str] = (),
     known: Callable[[Memory, str], bytes | None] = lambda *_: None,
     track: Track = silent,
+    but: Set[str] = frozenset(),
 ) -> Rendering:
-    """`displaced` has the names that users' own files hold; what would go there goes beside them."""
+    """`displaced` has the names that users' own files hold; what would go there goes beside them.
+
+    The notes with the ids in `but` are left out of `files`.
+    """
     selection = select(shelf, options)
     makers = {README: Pages.readme, INDEX: Pages.inventory, RECENT: Pages.recent, TASKS: Pages.tasks}
     if options.handbook:
@@ -49,7 +55,7 @@ def render(
     notes = {note.id: note for note in selection.notes}
 
     def files() -> Iterator[tuple[str, bytes]]:
-        for key in track(sorted(paths, key=paths.__getitem__), "Rendering"):
+        for key in track(sorted(paths.keys() - but, key=paths.__getitem__), "Rendering"):
             path = paths[key]
             if (note := notes.get(key)) is None:
                 yield path, makers[key](pages).encode()
@@ -58,7 +64,7 @@ def render(
             else:
                 yield path, render_note(note, shelf.text(note), project.id, hydrate=options.hydrate).encode()
 
-    return Rendering(selection, files())
+    return Rendering(selection, files(), paths)
 
 
 def beside(path: str) -> str:

@@ -151,7 +151,7 @@ def _draft(
 
     while True:
         with suppress(ContentLost):
-            selection, files = render(store, project, options, displaced, known, store.objects.track)
+            selection, files, _ = render(store, project, options, displaced, known, store.objects.track)
             return _Draft(selection, hash_files(compared(files), known.reused), changed)
 
 

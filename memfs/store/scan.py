@@ -1,7 +1,7 @@
 """A whole store read straight from its objects, with no cache to trust."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from memfs.errors import MemfsError
 from memfs.model.content import Content, is_around
@@ -44,7 +44,8 @@ class Texts(Mapping[str, Content]):
 
 
 class Scan:
-    def __init__(self, objects: Objects) -> None:
+    def __init__(self, objects: Objects, see: Callable[[Memory, Content], None] = lambda *_: None) -> None:
+        """`see` gets most memories as they finally stand, each while its text is at hand."""
         self.track = objects.track
         self.operations: dict[str, Operation] = {}
         self.histories: dict[str, list[Recorded]] = defaultdict(list)
@@ -72,7 +73,8 @@ class Scan:
             self.owners[name] = history[0].revision.memory if history else content.memory
             # Most memories have one revision, and can be derived while their text is at hand.
             if len(history) == 1 and history[0].revision.content == name:
-                folded[self.owners[name]] = fold(history, {name: content}.get)
+                memory = folded[self.owners[name]] = fold(history, {name: content}.get)
+                see(memory, content)
         self.memories = {
             id_: folded.get(id_) or fold(history, self.contents.get)
             for id_, history in self.histories.items()

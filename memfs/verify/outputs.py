@@ -1,7 +1,6 @@
 """Checks on an output folder: against its own manifest, and against the store."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from memfs.errors import MemfsError
 from memfs.export.generated import holds_any, is_own_note
@@ -11,10 +10,11 @@ from memfs.export.note import NOTES
 from memfs.export.options import Options
 from memfs.export.output import Output
 from memfs.export.pages import INDEX, Project
-from memfs.export.render import beside, content_digest, hash_files, is_renderable, render
+from memfs.export.render import beside, hash_files, is_renderable
 from memfs.model.text import plural
 from memfs.store.scan import Scan
 from memfs.system.files import read_file
+from memfs.verify.derived import Derivation
 from memfs.verify.report import CheckedOutput, Level, Problem
 
 
@@ -36,7 +36,9 @@ class OutputCheck:
         files, digest = (len(self.manifest.files), self.manifest.digest) if self.manifest else (0, "")
         return CheckedOutput(self.output.shown("."), files, digest, self.current)
 
-    def compare(self, scan: Scan, project: Project, options: Options | None, *, allow_stale: bool) -> None:
+    def compare(
+        self, scan: Scan, project: Project, derivation: Derivation | None, *, allow_stale: bool
+    ) -> None:
         """Re-derive the projection, with the manifest's options if the settings have none for it."""
         manifest = self.manifest
         if manifest is None:
@@ -45,20 +47,20 @@ class OutputCheck:
             message = f"This is the export of another project, {manifest.project_id}."
             self._report("other_project", MANIFEST, message, "Check it with `memfs verify --manifest-only`.")
             return
-        options = options or manifest.options or Options()
-        rendered = partial(render, scan, project, options, manifest.displaced, track=scan.track)
-        self.current = content_digest(rendered().files) == manifest.digest
-        if self.current:
+        derivation = derivation or Derivation(project, manifest.options or Options())
+        derived = derivation.hashes(scan, manifest.displaced)
+        # The digest follows from the files, against which it was checked.
+        same = derived == dict(manifest.files)
+        self.current = same and all(problem.code != "wrong_digest" for problem in self.problems)
+        if same:
             return
-        derived = hash_files(rendered().files)
-        differing = {path for path, _ in set(derived.files.items()) ^ set(manifest.files)}
+        differing = {path for path, _ in set(derived.items()) ^ set(manifest.files)}
         self.outdated = differing
         examples = ", ".join(sorted(differing, key=lambda path: ("/" not in path, path))[:3])
         message = f"It is out of date: {plural(len(differing), 'file')} would change ({examples})."
         if manifest.renderer != RENDERER_VERSION:
             message = "It is out of date: another version of the renderer wrote it."
-        if differing:
-            self._report("out_of_date", ".", message, level="notice" if allow_stale else "error")
+        self._report("out_of_date", ".", message, level="notice" if allow_stale else "error")
 
     def find_leftovers(self, project_id: str, erased: set[str], *, allow_stale: bool) -> None:
         """What a merge leaves behind: notes that the manifest forgot, and text that one side erased."""

@@ -8,10 +8,13 @@ from memfs.export.formats import OKF
 from memfs.export.manifest import MANIFEST
 from memfs.export.output import Output, listed, listed_options, typed_output
 from memfs.export.pages import Project
+from memfs.model.content import Content
+from memfs.model.memory import Memory
 from memfs.store.objects import Objects
 from memfs.store.scan import Scan
 from memfs.store.settings import Settings
 from memfs.system.parallel import alongside
+from memfs.verify.derived import Derivation
 from memfs.verify.objects import check_store, check_strays
 from memfs.verify.outputs import OutputCheck
 from memfs.verify.report import Problem, Verification, conclude
@@ -33,9 +36,20 @@ def verify_project(
 ) -> Verification:
     outputs, unusable = _listed(root, settings) if folder is None else ([_named(root, settings, folder)], [])
     projections = [output for output in outputs if output.has_manifest]
+    project = Project(settings.project_id, settings.project_name)
+    derivations = {
+        output.name: Derivation(project, listed_options(settings, output.name))
+        for output in projections
+        if output.name in settings.outputs
+    }
+
+    def see(memory: Memory, content: Content) -> None:
+        for derivation in derivations.values():
+            derivation.see(memory, content)
+
     without_store = partial(_check_files, objects, projections)
     with alongside(without_store, worth_it=any(map(_is_large, projections))) as checked:
-        scan = Scan(objects)
+        scan = Scan(objects, see)
         strays, checks = checked()
     problems = [*check_store(scan, ".sibyl"), *strays]
     if settings.conflicted:
@@ -54,12 +68,7 @@ def verify_project(
         problems += [p for p in check_store(Scan(private), private.base) if p.level == "error"]
     problems += unusable
     for check in checks:
-        options = (
-            listed_options(settings, check.output.name) if check.output.name in settings.outputs else None
-        )
-        check.compare(
-            scan, Project(settings.project_id, settings.project_name), options, allow_stale=allow_stale
-        )
+        check.compare(scan, project, derivations.get(check.output.name), allow_stale=allow_stale)
         check.find_leftovers(settings.project_id, scan.erased, allow_stale=allow_stale)
         problems += check.problems
     summaries = [check.summary() for check in checks]

@@ -88,3 +88,15 @@ def test_an_output_large_enough_for_a_second_process_is_checked_alike(project):
     project.write(f".sibyl/memory/notes/{name}", "Changed.\n")
     (problem,) = project.json("verify", status=1)["problems"]
     assert (problem["code"], problem["path"]) == ("modified_file", f".sibyl/memory/notes/{name}")
+
+
+def test_an_export_of_all_notes_is_derived_alike(project, tmp_path):
+    project.open().export(notes="all", hydrate=False)
+    project.remember("Twin", "One. " * 200)
+    project.open().correct(project.remember("Twin", "Two."), "revise", body="Three.")
+    project.remember("Unexported", type="episode")
+    assert codes(project, status=0) == []
+    other = copy_of(project, tmp_path / "other")
+    other.remember("New")
+    union(project, other)
+    assert codes(project) == ["out_of_date"]
