@@ -9,6 +9,8 @@ from itertools import count
 from tests.bench.processes import Failure, expect
 from tests.bench.timing import STOPWATCH
 
+PAUSE_SECONDS = 0.1
+
 
 class Connection:
     """Ready means started, greeted and asked for its tools. `peak_bytes` is known once it is closed."""
@@ -40,6 +42,8 @@ class Connection:
 
     def call(self, tool, arguments, mark):
         """The seconds until the reply, which must hold `mark`, has arrived."""
+        # Otherwise a server would share the cores with whatever its rival does after answering.
+        time.sleep(PAUSE_SECONDS)
         started = time.perf_counter()
         reply = self._ask("tools/call", name=tool, arguments=arguments)
         seconds = time.perf_counter() - started

@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.bench.bench import NOTES_FOLDER
+from tests.bench.bench import MAIN_OUTPUT, NOTES_FOLDER
 from tests.bench.everyday import everyday
 from tests.bench.processes import expect
 from tests.bench.report import Row, Untargeted, Within
@@ -24,13 +24,17 @@ def bulk(bench, size):
         shutil.rmtree(project / ".sibyl/cache")
         return timed("There are more", "list")
 
+    def export():
+        (project / MAIN_OUTPUT).rename(bench.fresh_folder() / "earlier")
+        return timed(f"{size:,} notes", "export", "--notes", "all")
+
     def better_of_two(job):
         """While a long job runs, the system may drop from its cache the files that the next one reads."""
         return min(job(), job())
 
     return {
         "import": timed(f"{size:,} added", "import", NOTES_FOLDER),
-        "export": timed(f"{size:,} notes", "export", "--notes", "all"),
+        "export": better_of_two(export),
         "export again": better_of_two(lambda: timed("0 written", "export")),
         "verify": better_of_two(lambda: timed("is current", "verify")),
         "cache rebuild, as in a fresh clone": better_of_two(rebuild),
