@@ -55,7 +55,8 @@ def main():
     with tempfile.TemporaryDirectory(prefix="memfs-bench-") as scratch:
         bench = Bench(environment, Path(scratch), arguments.quick, arguments.peer_python, arguments.notes)
         rows, failed = run_groups(bench, arguments.only or GROUPS)
-    print(report.document(rows, failed, quick=arguments.quick))
+        # Before the scratch folder goes, which takes minutes.
+        print(report.document(rows, failed, quick=arguments.quick), flush=True)
     return 1 if failed else 0
 
 

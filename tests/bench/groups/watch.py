@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from memfs.store.objects import OPS, object_path
 from tests.bench.bench import MAIN_OUTPUT, exported_notes
 from tests.bench.processes import expect, progress
 from tests.bench.report import Row
@@ -53,8 +54,9 @@ def usage(process):
 
 def retraction(bench, project):
     """The object that a pull would bring to retract an exported note, as its path and bytes."""
-    bench.memfs(project, "correct", exported_notes(project / MAIN_OUTPUT)[0].name, "--action", "wrong")
-    (name,) = bench.run(project, "git", "ls-files", "--others", ".sibyl/store/ops").split()
+    note = exported_notes(project / MAIN_OUTPUT)[0].name
+    operation = bench.memfs(project, "correct", note, "--action", "wrong")["receipt"]["operation_id"]
+    name = f".sibyl/{object_path(OPS, operation)}"
     data = (project / name).read_bytes()
     (project / name).unlink()
     bench.memfs(project, "export")
