@@ -8,7 +8,7 @@ from memfs.api.inputs import as_list, require_limit
 from memfs.api.memories import Memories
 from memfs.api.writing import Receipt
 from memfs.errors import MemfsError, one_of, usage_error
-from memfs.model.content import with_text
+from memfs.model.content import Content, with_text
 from memfs.model.memory import Memory
 from memfs.model.plan import Plan, edit_with_text
 from memfs.model.revision import Revision
@@ -71,17 +71,10 @@ class Tasks(Memories):
         allow: Collection[str] = (),
     ) -> TaskView:
         content = self._new_content(title, body, tags, paths)._replace(data=_checked(status, priority))
-        # The very same open task is one task, so that a command which was cut short can be run again.
-        alike = self._project.labelled("fingerprint", fingerprint(content.title, content.body))
-        same = [
-            memory.id
-            for memory in alike
-            if memory.recallable
-            and edit_with_text(memory.successor(), content).revision.content == memory.content
-        ] * (content.data["task_status"] in OPEN_TASK_STATUSES)
-        edits = [] if same else [edit_with_text(Revision(self._new_id(TASK), TASK), content)]
+        twin = self._same_open_task(content)
+        edits = [] if twin else [edit_with_text(Revision(self._new_id(TASK), TASK), content)]
         written = self._write((self._project, Plan("task_add", edits, reason)), allow=allow)
-        return self._task_view(same[0] if same else edits[0].revision.memory, written.receipt)
+        return self._task_view(twin or edits[0].revision.memory, written.receipt)
 
     @writes
     def task_update(
@@ -150,6 +143,16 @@ class Tasks(Memories):
         found = [(store, task) for store, task in found if not urgencies or task.priority in urgencies]
         found.sort(key=lambda match: under_way_first(match[1]))
         return [_view(store, task) for store, task in found[: limit or None]]
+
+    def _same_open_task(self, content: Content) -> str | None:
+        """The very same open task is one task, so that a command which was cut short can be run again."""
+        if content.data["task_status"] not in OPEN_TASK_STATUSES:
+            return None
+        for memory in self._project.labelled("fingerprint", fingerprint(content.title, content.body)):
+            as_its_text = edit_with_text(memory.successor(), content).revision.content
+            if memory.recallable and as_its_text == memory.content:
+                return memory.id
+        return None
 
     def _find_task(self, handle: str) -> tuple[Store, Memory]:
         store, memory = self._resolve(handle)

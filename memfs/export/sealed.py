@@ -55,7 +55,8 @@ def survey_sealed(job: Job) -> Survey:
             data, there = files[path], standing.get(path)
             if data != there:
                 writes.append(path)
-                outgoing.update({} if there is None else {path: there})
+                if there is not None:
+                    outgoing[path] = there
             yield path, data
 
     digest = content_digest(compared())

@@ -61,7 +61,8 @@ def _drift_in(store: Store, tree: "_Tree", bound: Bound) -> Iterator[Drifted]:
     for id_, path, change, new_path in changes:
         if change and (change != "no_match" or id_ not in accounted_for):
             drifts.append((id_, path, change, new_path))
-            accounted_for.update([id_] * (change == "no_match"))
+        if change == "no_match":
+            accounted_for.add(id_)
     memories = store.get_many({id_ for id_, *_ in drifts})
     for id_, path, change, new_path in drifts:
         if memory := memories.get(id_):

@@ -112,12 +112,14 @@ def _plain(char: str) -> str:
     if category(char)[0] not in "LMN":
         return " "
     base = normalize("NFD", char)[0]
-    # Only a letter such as ß or ø needs the tables, which take a third of a search to load.
-    if not base.isascii() and (char < "\u0250" or "\u1e00" <= char <= "\u1eff"):
+    if char < "\u0250" or "\u1e00" <= char <= "\u1eff":
+        if base.isascii():
+            return base
+        # Only a letter such as ß or ø needs the tables, which take a third of a search to load.
         from anyascii import anyascii
 
         return anyascii(char)
-    return base if char < "\u0400" or "\u1e00" <= char <= "\u1eff" else normalize("NFKC", char)
+    return base if char < "\u0400" else normalize("NFKC", char)
 
 
 def _cleaned(text: str) -> str:
