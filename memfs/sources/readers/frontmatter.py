@@ -17,10 +17,10 @@ _STARTS_WITH_KEY = re.compile(r"(?:\s*+#.*+)*+\s*+(?:\Z|[{\[]|[^\n:=]{1,80}[:=])
 _ENTRY = re.compile(r"""^["']?([\w$@][\w$@./ -]{0,79}?)["']?[ \t]*[:=](?!//)""", re.MULTILINE)
 # Entries in which no character means anything to YAML. Starting its parser costs more than all else
 # that is done with a short note, so a block of only these goes without.
-_WORDS = r"\w[\w./+-]*+(?: [\w./+-]++)*+"
+_ITEM = r'(?:\w[\w./+-]*+(?: [\w./+-]++)*+|"[^"\\\n,]++")'
 _PLAIN_ENTRY = re.compile(
     r"^(  )?(\w[\w-]{0,79}):"
-    rf'( (?:(\w(?:[^:#\n]++|:(?=\S))*+)(?<! )|"([^"\\\n]*+)"|\[({_WORDS}(?:, {_WORDS})*+)\]))?$',
+    rf'( (?:(\w(?:[^:#\n]++|:(?=\S))*+)(?<! )|"([^"\\\n]*+)"|\[({_ITEM}(?:, {_ITEM})*+)\]))?$',
     re.MULTILINE,
 )
 
@@ -69,7 +69,7 @@ def _plain(block: str) -> dict[str, Any] | None:
     fields: dict[str, Any] = {}
     parent = ""
     for indent, key, has_value, bare, quoted, items in lines:
-        value = items.split(", ") if items else bare or quoted
+        value = items.replace('"', "").split(", ") if items else bare or quoted
         if not indent:
             fields[key], parent = value, "" if has_value else key
         elif parent:

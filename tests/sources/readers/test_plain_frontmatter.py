@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from memfs.sources.readers.frontmatter import _plain
 
 TEXT = st.text("ab é,:#'\"\\[]{}-*&!|>`\t\u00a0\u2028", max_size=4)
-VALUE = st.one_of(st.just(""), TEXT.map(" a{}".format), TEXT.map(' "{}"'.format), st.just(" [a, b c]"))
+LIST = st.lists(st.just("b c") | TEXT.map('"{}"'.format), max_size=2).map(", ".join).map(" [{}]".format)
+VALUE = st.one_of(st.just(""), TEXT.map(" a{}".format), TEXT.map(' "{}"'.format), LIST)
 LINE = st.builds("{}{}:{}\n".format, st.sampled_from(["", "", "  "]), st.sampled_from("km"), VALUE)
 
 
@@ -20,4 +21,5 @@ def test_what_it_reads_is_what_yaml_reads(block):
 
 def test_it_serves_an_agents_usual_note():
     block = "name: pool\ndescription: The pool's size (ten) → enough\nmetadata:\n  type: project\n"
+    block += 'paths: ["src/db/**", README.md]\n'
     assert _plain(block) == yaml.safe_load(block)
