@@ -85,7 +85,7 @@ def initialise(
     verification = workspace.verify()
     settings = workspace._settings
     suggestions = _unread(workspace)
-    steps = _next_steps(root, imported, exported)
+    steps = _next_steps(root, imported, exported, created=created)
     return Initialised(
         verification.ok,
         settings.project_id,
@@ -156,7 +156,7 @@ def _unread(workspace: Workspace) -> list[str]:
     ]
 
 
-def _next_steps(root: str, imported: Imported | None, exported: Exported) -> list[str]:
+def _next_steps(root: str, imported: Imported | None, exported: Exported, *, created: bool) -> list[str]:
     steps = [imported.next_step] if imported and imported.proposed and imported.next_step else []
     if git.find_repository(root):
         ignored = git.ask(root, "check-ignore", f".sibyl/{SETTINGS_FILE}")
@@ -166,9 +166,9 @@ def _next_steps(root: str, imported: Imported | None, exported: Exported) -> lis
         steps.append("Share it:    git add .sibyl && git commit -m 'Add project memory'")
     if outer := find_root(os.path.dirname(root)):
         where = path_as_text(os.path.relpath(outer, root))
-        steps.append(
-            f"The project at {where} is not recalled from here. If that is unwanted, delete this .sibyl/."
-        )
+        # One that was there before may hold memory which is nowhere else.
+        undo = " If that is unwanted, delete this .sibyl/." * created
+        steps.append(f"The project at {where} is not recalled from here.{undo}")
     if exported.notes:
         steps.append(f"Search it:   grep -ri WORD {MAIN_OUTPUT}")
     return [

@@ -86,4 +86,8 @@ def test_a_receipts_git_command_works_with_any_folder(project):
 
 def test_init_says_that_it_is_inside_another_project(project):
     (project / "src").mkdir()
-    assert "The project at .. is not recalled" in project.execute("sh", "-c", "cd src && memfs init").stdout
+    first, again = (project.execute("sh", "-c", "cd src && memfs init").stdout for _ in range(2))
+    assert "The project at .. is not recalled" in first
+    assert "delete this .sibyl/" in first
+    assert "The project at .. is not recalled" in again
+    assert "delete" not in again
