@@ -28,6 +28,15 @@ _OKF_STATUS = {
 _LINKS = {"superseded_by": "Superseded by", "derived_from": "Derived from", "related": "Related"}
 
 
+def _describe(memory: Memory, content: Content) -> str:
+    return gist(content.body) if memory.recallable else f"Not current: {memory.status}."
+
+
+# No output has this name, and `verify` names what it derives after them.
+_DESCRIPTION = ""
+DERIVERS = {_DESCRIPTION: _describe}
+
+
 def shown(scan: Scan) -> list[Memory]:
     memories = (m for m in scan.memories.values() if m.kind == MEMORY and m.content and not m.flags)
     return sorted((memory for memory in memories if memory.status in _OKF_STATUS), key=newest_first)
@@ -54,7 +63,7 @@ def _concept(scan: Scan, memory: Memory, paths: Mapping[str, str]) -> str:
     keys = {
         "type": type_label(memory.type),
         "title": content.title,
-        "description": _description(memory, content),
+        "description": _description(scan, memory),
         "tags": content.tags,
         "status": _OKF_STATUS[memory.status],
         "generated": memory.timestamp and {"by": "process:memfs", "at": _moment(memory.timestamp)},
@@ -76,8 +85,11 @@ def _concept(scan: Scan, memory: Memory, paths: Mapping[str, str]) -> str:
     return seal.defused("".join(f"{part}\n\n" for part in parts if part)) + f"{seal.anchor(memory.id)}\n"
 
 
-def _description(memory: Memory, content: Content) -> str:
-    return gist(content.body) if memory.recallable else f"Not current: {memory.status}."
+def _description(scan: Scan, memory: Memory) -> str:
+    known = scan.derived[_DESCRIPTION]
+    if memory.id not in known:
+        known[memory.id] = _describe(memory, scan.text(memory))
+    return known[memory.id]
 
 
 def _moment(timestamp: str) -> str:
@@ -87,7 +99,7 @@ def _moment(timestamp: str) -> str:
 def _index(scan: Scan, memories: Sequence[Memory], project: Project, paths: Mapping[str, str]) -> bytes:
     sections = defaultdict(list)
     for memory in scan.track(sorted(memories, key=lambda memory: paths[memory.id]), "Summarising"):
-        about = inline(_description(memory, scan.text(memory)))
+        about = inline(_description(scan, memory))
         line = f"* [{inline(memory.title)}]({paths[memory.id]}){' - ' * bool(about)}{about}\n"
         sections[type_label(memory.type) if memory.recallable else "Not current"].append(_encoded(line))
     head = f'---\nokf_version: "0.2"\n---\n\n# Memory of {inline(project.name)}\n\n'

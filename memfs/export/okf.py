@@ -27,7 +27,7 @@ _HARMLESS = {".DS_Store", ".git", ".gitignore", ".gitattributes", ".gitkeep", TE
 
 
 def render(job: Job) -> Rendered:
-    scan = job.shelf if isinstance(job.shelf, Scan) else Scan(job.objects)
+    scan = job.shelf if isinstance(job.shelf, Scan) else Scan(job.objects, concepts.DERIVERS)
     folder, scope = job.output.folder, PRIVATE if job.output.private else PROJECT
     project = Project(job.settings.project_id, job.settings.project_name)
     memories = concepts.shown(scan)
@@ -72,7 +72,7 @@ def _objects(job: Job, scan: Scan, operations: Mapping[str, Operation]) -> Itera
     for name in operations:
         yield bundle.place_of(OPS, name), from_store
     for name, id_ in named.items():
-        if name in scan.contents and scan.owners[name] not in scan.erased:
+        if name in scan.contents and scan.contents.owners[name] not in scan.erased:
             yield bundle.place_of(CONTENT, name), from_store
         elif name and id_ in scan.erased:
             yield bundle.place_of(CONTENT, name), STUB

@@ -10,6 +10,7 @@ from memfs.model.operation import Violation
 from memfs.model.plan import Edit, Plan
 from memfs.model.vocabulary import TASK
 from memfs.store.store import PRIVATE, Store
+from memfs.system.parallel import in_halves
 
 _PROGRESS = "task_progress"
 # Recall hands private memory to agents, so it takes no credential either.
@@ -48,14 +49,14 @@ def judge(store: Store, plan: Plan, actor: str, allow: Collection[str] = ()) -> 
     # The reason for an erasure is not kept, and the gate must never stand in the way of one.
     kept_reason = "" if plan.edits and all(edit.revision.erases for edit in plan.edits) else plan.reason
     found = {"": list(_matches([("reason", kept_reason), ("actor", actor)], categories))}
-    for edit in plan.edits:
-        if edit.content:
-            matches = find(edit.content, categories)
-            # A file that is imported is a document, however short.
-            matches += [] if plan.separable else progress(store, edit.revision.type, edit.content)
-            if matches:
-                stored = _stored_text(store, edit.revision.memory)
-                found[edit.revision.memory] = [match for match in matches if not stored(match.text)]
+    texts = [(edit.revision, edit.content) for edit in plan.edits if edit.content]
+    scanned = in_halves(lambda text: find(text[1], categories), texts, store.objects.track, "Checking")
+    for (revision, content), matches in zip(texts, scanned, strict=True):
+        # A file that is imported is a document, however short.
+        matches += [] if plan.separable else progress(store, revision.type, content)
+        if matches:
+            stored = _stored_text(store, revision.memory)
+            found[revision.memory] = [match for match in matches if not stored(match.text)]
     overridden = {m.violation for matches in found.values() for m in matches if m.violation.rule in allow}
     refused = {id_: [m for m in matches if m.violation.rule not in allow] for id_, matches in found.items()}
     refused = {id_: matches for id_, matches in refused.items() if matches}

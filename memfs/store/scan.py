@@ -1,7 +1,7 @@
 """A whole store read straight from its objects, with no cache to trust."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from memfs.errors import MemfsError
 from memfs.model.content import Content, is_around
@@ -10,9 +10,12 @@ from memfs.model.memory import Memory, newest_first
 from memfs.model.operation import Operation
 from memfs.model.revision import Recorded
 from memfs.store.objects import CONTENT, OPS, Damage, Objects
+from memfs.system.parallel import in_halves
 
-# How much text is kept in memory. The rest is read again when it is wanted.
-_HELD_CHARS = 20_000_000
+# How much text is kept in memory: enough for an ordinary project. The rest is read again when it is wanted.
+_HELD_CHARS = 4_000_000
+
+_Deriver = Callable[[Memory, Content], str]
 
 
 class Texts(Mapping[str, Content]):
@@ -20,41 +23,57 @@ class Texts(Mapping[str, Content]):
 
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
-        self._held: dict[str, Content | None] = {}
+        # The memory that each of them belongs to.
+        self.owners: dict[str, str] = {}
+        self._held: dict[str, Content] = {}
         self._room = _HELD_CHARS
 
-    def add(self, name: str, content: Content) -> None:
+    def offer(self, name: str, content: Content) -> None:
         self._room -= len(content.body) + 1000
-        self._held[name] = content if self._room > 0 else None
+        if self._room > 0:
+            self._held[name] = content
 
     def __getitem__(self, name: str) -> Content:
-        content = self._held[name] or self._objects.content(name)
+        if name not in self.owners:
+            raise KeyError(name)
+        content = self._held.get(name) or self._objects.content(name)
         if isinstance(content, Damage):
             raise MemfsError("store_changed", "The store changed while it was being read.", "Run it again.")
         return content
 
     def __contains__(self, name: object) -> bool:
-        return name in self._held
+        return name in self.owners
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._held)
+        return iter(self.owners)
 
     def __len__(self) -> int:
-        return len(self._held)
+        return len(self.owners)
 
 
 class Scan:
-    def __init__(self, objects: Objects, see: Callable[[Memory, Content], None] = lambda *_: None) -> None:
-        """`see` gets most memories as they finally stand, each while its text is at hand."""
+    def __init__(self, objects: Objects, derivers: Mapping[str, _Deriver] = {}) -> None:
+        """Each deriver gets most memories as they finally stand, each while its text is at hand.
+
+        It may run in another process, so only what it returns counts. `derived` has that by name and id.
+        """
         self.track = objects.track
         self.operations: dict[str, Operation] = {}
         self.histories: dict[str, list[Recorded]] = defaultdict(list)
         self.contents = Texts(objects)
-        # The memory that each of them belongs to.
-        self.owners: dict[str, str] = {}
+        self.derived: dict[str, dict[str, str]] = defaultdict(dict)
         # Erasure's stubs are here too, by kind and name.
         self.damaged: dict[tuple[str, str], Damage] = {}
-        folded: dict[str, Memory] = {}
+        self._read_operations(objects)
+        outlines = self._read_texts(objects, derivers)
+        self.memories = {id_: fold(history, outlines.get) for id_, history in self.histories.items()}
+        self.erased = {memory.id for memory in self.memories.values() if memory.erased}
+        self._recallable: dict[str, list[Memory]] = defaultdict(list)
+        for memory in sorted(self.memories.values(), key=newest_first):
+            if memory.recallable:
+                self._recallable[memory.type].append(memory)
+
+    def _read_operations(self, objects: Objects) -> None:
         for name in objects.track(objects.names(OPS), "Checking operations"):
             parsed = objects.operation(name)
             if isinstance(parsed, Damage):
@@ -63,27 +82,36 @@ class Scan:
             self.operations[name], recorded = parsed
             for id_, time, revision, _ in recorded:
                 self.histories[revision.memory].append(Recorded(id_, time, revision))
-        for name in objects.track(objects.names(CONTENT), "Checking texts"):
+
+    def _read_texts(self, objects: Objects, derivers: Mapping[str, _Deriver]) -> dict[str, Content]:
+        """Gives each whole one with only the parts that a memory is folded from."""
+
+        def read(name: str) -> tuple[Content | Damage, Sequence[str]]:
             content = objects.content(name)
             if isinstance(content, Damage):
-                self.damaged[CONTENT, name] = content
-                continue
-            self.contents.add(name, content)
+                return content, ()
+            self.contents.offer(name, content)
             history = self.histories.get(content.memory, ())
-            self.owners[name] = history[0].revision.memory if history else content.memory
-            # Most memories have one revision, and can be derived while their text is at hand.
-            if len(history) == 1 and history[0].revision.content == name:
-                memory = folded[self.owners[name]] = fold(history, {name: content}.get)
-                see(memory, content)
-        self.memories = {
-            id_: folded.get(id_) or fold(history, self.contents.get)
-            for id_, history in self.histories.items()
-        }
-        self.erased = {memory.id for memory in self.memories.values() if memory.erased}
-        self._recallable: dict[str, list[Memory]] = defaultdict(list)
-        for memory in sorted(self.memories.values(), key=newest_first):
-            if memory.recallable:
-                self._recallable[memory.type].append(memory)
+            id_ = history[0].revision.memory if history else content.memory
+            outline = Content(id_, content.title, content.slug, "", content.tags, content.paths, content.date)
+            # Most memories have one revision, and so stand as they finally will.
+            if derivers and len(history) == 1 and history[0].revision.content == name:
+                memory = fold(history, {name: content}.get)
+                return outline, [derive(memory, content) for derive in derivers.values()]
+            return outline, ()
+
+        names, outlines = objects.names(CONTENT), {}
+        for name, (outline, derived) in zip(
+            names, in_halves(read, names, self.track, "Checking texts"), strict=True
+        ):
+            if isinstance(outline, Damage):
+                self.damaged[CONTENT, name] = outline
+                continue
+            outlines[name], self.contents.owners[name] = outline, outline.memory
+            for deriver, value in zip(derivers, derived, strict=False):
+                if value:
+                    self.derived[deriver][outline.memory] = value
+        return outlines
 
     def recallable_counts(self) -> dict[str, int]:
         return {type_: len(memories) for type_, memories in self._recallable.items()}

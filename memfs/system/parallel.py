@@ -5,12 +5,14 @@ from contextlib import contextmanager, suppress
 from typing import TypeVar, cast
 
 from memfs.system import posix
+from memfs.system.progress import Track
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 # Below this, starting the workers costs more than they save.
 _WORTH_IT = 500
+_WORTH_HALVING = 3000
 _CHUNK = 100
 _MOST_WORKERS = 8
 
@@ -25,6 +27,15 @@ def spread(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator
 
     with posix.forking().Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         yield from pool.imap(work, items, _CHUNK)
+
+
+def in_halves(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], track: Track, label: str
+) -> list[_Result]:
+    """`map` on two cores, for work that needs more of this process's memory than could be sent to a pool."""
+    middle = len(items) // 2 if len(items) >= _WORTH_HALVING and posix.forkable_cores() > 1 else len(items)
+    with alongside(lambda: [*map(work, items[middle:])], worth_it=middle < len(items)) as second_half:
+        return [*map(work, track(items[:middle], label)), *second_half()]
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from hashlib import sha256
+from typing import NamedTuple
 
 from memfs.export.note import render_note
 from memfs.export.options import Options
@@ -12,21 +13,23 @@ from memfs.model.memory import Memory
 from memfs.store.scan import Scan
 
 
-class Derivation:
-    def __init__(self, project: Project, options: Options) -> None:
-        self._project = project
-        self._options = options
-        self._notes: dict[str, str] = {}
+class Derivation(NamedTuple):
+    output: str
+    project: Project
+    options: Options
 
-    def see(self, memory: Memory, content: Content) -> None:
-        """A note that is sure to be exported is rendered at once, since not all texts are kept."""
-        if self._options.notes == "all" and memory.recallable and self._options.includes(memory.type):
-            note = render_note(memory, content, self._project.id, hydrate=self._options.hydrate)
-            self._notes[memory.id] = sha256(note.encode()).hexdigest()
+    def note_hash(self, memory: Memory, content: Content) -> str:
+        """A note that is sure to be exported is rendered during the scan, since not all texts are kept."""
+        options = self.options
+        if options.notes != "all" or not memory.recallable or not options.includes(memory.type):
+            return ""
+        note = render_note(memory, content, self.project.id, hydrate=options.hydrate)
+        return sha256(note.encode()).hexdigest()
 
     def hashes(self, scan: Scan, displaced: Collection[str]) -> dict[str, str]:
+        notes = scan.derived[self.output]
         _, files, paths = render(
-            scan, self._project, self._options, displaced, track=scan.track, but=self._notes.keys()
+            scan, self.project, self.options, displaced, track=scan.track, but=notes.keys()
         )
         rest = {path: sha256(data).hexdigest() for path, data in files}
-        return rest | {paths[id_]: known for id_, known in self._notes.items()}
+        return rest | {paths[id_]: known for id_, known in notes.items()}

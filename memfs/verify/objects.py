@@ -20,7 +20,7 @@ def check_store(scan: Scan, shown_as: str) -> Iterator[Problem]:
             restore = "Restore it from git (`git log -- PATH`) or a backup; if there is none, delete it."
             remedy = finish if damage.owner in erased else restore
             yield Problem("damaged_object", shown(kind, name), f"The object {damage.problem}.", remedy)
-    for name, owner in sorted(scan.owners.items()) if erased else ():
+    for name, owner in sorted(scan.contents.owners.items()) if erased else ():
         if owner in erased:
             message = f"Text of {owner}, which was erased, is back."
             yield Problem("erased_text", shown(CONTENT, name), message, finish)

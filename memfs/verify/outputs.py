@@ -47,7 +47,7 @@ class OutputCheck:
             message = f"This is the export of another project, {manifest.project_id}."
             self._report("other_project", MANIFEST, message, "Check it with `memfs verify --manifest-only`.")
             return
-        derivation = derivation or Derivation(project, manifest.options or Options())
+        derivation = derivation or Derivation(self.output.name, project, manifest.options or Options())
         derived = derivation.hashes(scan, manifest.displaced)
         # The digest follows from the files, against which it was checked.
         same = derived == dict(manifest.files)

@@ -8,8 +8,6 @@ from memfs.export.formats import OKF
 from memfs.export.manifest import MANIFEST
 from memfs.export.output import Output, listed, listed_options, typed_output
 from memfs.export.pages import Project
-from memfs.model.content import Content
-from memfs.model.memory import Memory
 from memfs.store.objects import Objects
 from memfs.store.scan import Scan
 from memfs.store.settings import Settings
@@ -38,18 +36,13 @@ def verify_project(
     projections = [output for output in outputs if output.has_manifest]
     project = Project(settings.project_id, settings.project_name)
     derivations = {
-        output.name: Derivation(project, listed_options(settings, output.name))
+        output.name: Derivation(output.name, project, listed_options(settings, output.name))
         for output in projections
         if output.name in settings.outputs
     }
-
-    def see(memory: Memory, content: Content) -> None:
-        for derivation in derivations.values():
-            derivation.see(memory, content)
-
     without_store = partial(_check_files, objects, projections)
     with alongside(without_store, worth_it=any(map(_is_large, projections))) as checked:
-        scan = Scan(objects, see)
+        scan = Scan(objects, {name: each.note_hash for name, each in derivations.items()})
         strays, checks = checked()
     problems = [*check_store(scan, ".sibyl"), *strays]
     if settings.conflicted:

@@ -5,6 +5,7 @@ import pytest
 
 from memfs.model.content import Content
 from memfs.model.ids import digest
+from memfs.store.objects import CONTENT, Objects, object_path
 from memfs.verify.project import LARGE_MANIFEST_BYTES
 from tests.support import Checkout, cloud_key, copy_of, tree, union
 
@@ -77,17 +78,26 @@ def test_strict_runs_the_gate_on_objects_made_by_hand_but_honours_an_override(ve
     assert cloud_key("R") not in verified.run("verify", "--strict", status=1).stdout
 
 
-def test_an_output_large_enough_for_a_second_process_is_checked_alike(project):
+def test_a_project_large_enough_for_a_second_process_is_gated_and_checked_alike(project):
     for number in range(3000):
         project.write(f"notes/{number}.md", f"# A long title to fill the manifest sooner, number {number}\n")
-    project.run("import", "notes")
+    leaks = ["notes/!first.md", "notes/last.md"]
+    for path in leaks:
+        project.write(path, f"# Leak\n\nUse {cloud_key()}\n")
+    assert [note["path"] for note in project.json("import", "notes")["left_out"]] == leaks
     project.run("export", "--notes", "all")
     assert (project / ".sibyl/memory/manifest.json").stat().st_size > LARGE_MANIFEST_BYTES
     project.run("verify")
     name = min(project.notes())
     project.write(f".sibyl/memory/notes/{name}", "Changed.\n")
-    (problem,) = project.json("verify", status=1)["problems"]
-    assert (problem["code"], problem["path"]) == ("modified_file", f".sibyl/memory/notes/{name}")
+    # One in each process's half.
+    names = Objects(str(project / ".sibyl")).names(CONTENT)
+    damaged = {f".sibyl/{object_path(CONTENT, each)}" for each in (names[0], names[-1])}
+    for path in damaged:
+        project.write(path, "Damaged.\n")
+    found = {(problem["code"], problem["path"]) for problem in project.json("verify", status=1)["problems"]}
+    assert {path for code, path in found if code == "damaged_object"} == damaged
+    assert [path for code, path in found if code == "modified_file"] == [f".sibyl/memory/notes/{name}"]
 
 
 def test_an_export_of_all_notes_is_derived_alike(project, tmp_path):
