@@ -37,6 +37,7 @@ class Option(NamedTuple):
     short: str
     flag: str
     takes_value: bool
+    description: str
 
 
 class Command(NamedTuple):
@@ -61,8 +62,8 @@ class Command(NamedTuple):
     @property
     def options(self) -> list[Option]:
         listed = self.usage.partition("\nOptions:")[2].partition("\nExample")[0]
-        found = re.findall(r"(?m)^  (?:(-\w), )?(--[\w-]+)(=?)", listed)
-        return [Option(short, flag, bool(equals)) for short, flag, equals in found]
+        found = re.findall(r"(?m)^  (?:(-\w), )?(--[\w-]+)(=\S*)? *(.*)", listed)
+        return [Option(short, flag, bool(value), description) for short, flag, value, description in found]
 
 
 def names_in(*words: str) -> dict[str, str]:

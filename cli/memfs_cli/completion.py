@@ -75,7 +75,7 @@ def script(shell: str) -> str:
 def _values() -> Iterator[tuple[str, list[str]]]:
     """After a flag that takes a value: its choices or, with none, nothing, which leaves file names."""
     for command in sorted(catalog.listed_commands(), key=lambda command: -len(command.name)):
-        for short, flag, description in re.findall(r"(?m)^  (?:(-\w), )?(--[\w-]+)=\S+ +(.*)", command.usage):
+        for short, flag, _, description in (option for option in command.options if option.takes_value):
             if listed := re.search(_CHOICES, description):
                 choices = re.split(", | or ", listed[1])
             else:
