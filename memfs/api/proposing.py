@@ -76,8 +76,7 @@ class Proposing(Deciding):
                 "bad_target", f"{old.id} is {store.scope} memory, and so is its replacement.", hint
             )
         if old.status == "superseded" and (newer := old.links.get("superseded_by")):
-            # A run that was cut short may have left the outputs behind.
-            self._write((store, Plan("supersede")))
+            self._finish_earlier_run(store)
             raise MemfsError(
                 "bad_target", f"{old.id} is superseded already.", f"Supersede {newer[0]} instead."
             )

@@ -52,8 +52,7 @@ class Teamwork(Memories):
         store, memory = self._resolve(handle)
         corrections.require_changeable(memory, expected_revision)
         if not memory.diverged:
-            # A run that was cut short may have left the outputs behind.
-            self._write((store, Plan("resolve")))
+            self._finish_earlier_run(store)
             hint = "`memfs resolve` lists those that have, and `memfs correct` changes any memory."
             raise MemfsError("not_diverged", f"{memory.id} has not diverged.", hint)
         if memory.kind != MEMORY:

@@ -110,6 +110,10 @@ class Writing(Outputs):
         receipt = Receipt(names[0], store.scope, store.key or None, AUDIENCE[store.scope], step, outputs)
         return Written(receipt, proposals, {id_: found for v in verdicts for id_, found in v.refused.items()})
 
+    def _finish_earlier_run(self, store: Store) -> None:
+        """Before refusing what is done already: the run that did it may have been cut before its refresh."""
+        self._write((store, Plan("refresh")))
+
     def _anchored(self, store: Store, plan: Plan) -> Plan:
         # A mounted store's paths belong to no one project.
         if store.key or plan.originals or not any(edit.content and edit.content.paths for edit in plan.edits):
