@@ -149,12 +149,12 @@ class Base:
         return [code_path(self.root, path) for path in as_list(paths) if path.strip()]
 
     def _part(self, kind: type[_Part]) -> _Part:
-        """A part of the API that this one seldom needs, and so was not loaded with."""
+        """A part of the API that this one seldom needs, and so was not loaded with. It shares the stores."""
         if isinstance(self, kind):
             return self
-        return kind(
-            self.root, actor=self._declared_actor, track=self._track, clock=self._clock, entropy=self._entropy
-        )
+        part = object.__new__(kind)
+        vars(part).update(vars(self))
+        return part
 
     def _settle_unshared(self) -> None:
         """A reader carries an erasure that it finds into all that is not committed."""

@@ -1,35 +1,19 @@
-"""The part of recall that may write: waking, and citing."""
+"""Recording which memories helped, and which misled."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from memfs.api.calls import reads, writes
-from memfs.api.history import History
-from memfs.api.inputs import require_limit
+from memfs.api.calls import writes
 from memfs.api.searching import Searching
+from memfs.api.writing import Writing
 from memfs.errors import usage_error
 from memfs.model.plan import Plan
 from memfs.model.revision import MEMORY
 
 if TYPE_CHECKING:
     from memfs.api.cited import Cited
-    from memfs.recall.session import Session
 
 
-class Recalling(History, Searching):
-    @reads
-    def session(self, query: str = "", *, limit: int = 5) -> "Session":
-        """What to know on waking: open tasks, standing rules, what is recent, and what needs attention."""
-        from memfs.recall.session import wake
-
-        require_limit(limit)
-        outputs = self._remembered_states()
-        if outputs is None:
-            with suppress(OSError), self._locked():
-                outputs = self._refresh("mark")
-        name = self._settings.project_name
-        return wake(self._reaches(), name, query, limit, outputs or [], self._citations, self._clock())
-
+class Citing(Writing, Searching):
     @writes
     def cite(self, *handles: str, misled: bool = False) -> "Cited":
         """Record in the private store that these memories helped or, with `misled`, led you wrong."""

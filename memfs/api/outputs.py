@@ -5,10 +5,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
-from memfs.api.base import Base
+from memfs.api.freshness import Freshness
 from memfs.errors import MemfsError
 from memfs.export.state import PRIVATE_BUNDLES, OutputState, SavedEdit
-from memfs.model.ids import short_digest
 from memfs.model.plan import Plan
 from memfs.store.settings import write_settings
 from memfs.system import git
@@ -22,10 +21,9 @@ if TYPE_CHECKING:
 
 # "mark" touches no committed file, "auto" follows `exports.auto`, and "export" always writes.
 Refresh = Literal["mark", "auto", "export"]
-_UNMARKED = "`memfs export` refreshes it"
 
 
-class Outputs(Base):
+class Outputs(Freshness):
     def _survey(
         self,
         output: "Output",
@@ -129,13 +127,8 @@ class Outputs(Base):
                     if (output := listed(self.root, self._settings, name)[0]).has_manifest:
                         void_mark(output)
         if not but and all(state.state != "failed" for state in states):
-            stale = [index for index, state in enumerate(states) if state.state == "stale"]
-            self._project.cache.set_memos({"outputs": [self._outputs_signature(), stale]}, volatile=True)
+            self._remember_states(states)
         return states
-
-    def _unwritten_state(self, name: str, *, stale: bool) -> OutputState:
-        unmarked = stale and self._settings.outputs[name].get("format", "memory") != "memory"
-        return OutputState(name, "stale" if stale else "current", problem=_UNMARKED if unmarked else None)
 
     def _refresh_private_bundles(self) -> list[OutputState]:
         """Only failures are reported. A bundle that its owner has deleted is not written again."""
@@ -166,23 +159,3 @@ class Outputs(Base):
                 problem = io_error(error, self.root) if isinstance(error, OSError) else error
                 failures.append(OutputState(name, "failed", problem=str(problem)))
         return failures
-
-    def _remembered_states(self) -> list[OutputState] | None:
-        """What the last refresh found, unless the store, the branch or an output has moved since."""
-        signature, stale = self._project.cache.memo("outputs") or ("", [])
-        if signature != self._outputs_signature():
-            return None
-        return [
-            self._unwritten_state(name, stale=i in stale) for i, name in enumerate(self._settings.outputs)
-        ]
-
-    def _outputs_signature(self) -> str:
-        repository = git.find_repository(self.root)
-        watched = [f"{self._project.base}/memfs.json", f"{repository.git_dir}/HEAD" if repository else ""]
-        watched += [f"{self.root}/{name}{part}" for name in self._settings.outputs for part in ("", "/notes")]
-        marks = []
-        for path in watched:
-            with suppress(OSError, ValueError):
-                seen = os.stat(path)
-                marks.append(f"{path} {seen.st_ino} {seen.st_mtime_ns}")
-        return short_digest(*marks)

@@ -3,6 +3,7 @@
 from memfs.api.auditing import Auditing
 from memfs.api.bridging import Bridging
 from memfs.api.cautioning import Cautioning
+from memfs.api.citing import Citing
 from memfs.api.connecting import Connecting
 from memfs.api.correcting import Correcting
 from memfs.api.dreaming import Dreaming
@@ -10,16 +11,17 @@ from memfs.api.importing import Importing
 from memfs.api.projection import Projection
 from memfs.api.projects import Projects
 from memfs.api.proposing import Proposing
-from memfs.api.recalling import Recalling
 from memfs.api.spaces import Spaces
 from memfs.api.tasks import Tasks
 from memfs.api.teamwork import Teamwork
+from memfs.api.waking import Waking
 from memfs.api.watching import Watching
 
 
 class Workspace(
     Auditing,
     Bridging,
+    Citing,
     Connecting,
     Correcting,
     Dreaming,
@@ -27,11 +29,11 @@ class Workspace(
     Projection,
     Projects,
     Proposing,
-    Recalling,
     Spaces,
     Tasks,
     Teamwork,
     Watching,
+    Waking,
     Cautioning,
 ):
     """One project's memory, with a method for each command. Use it from one thread at a time."""

@@ -1,5 +1,7 @@
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -51,6 +53,17 @@ def test_a_warning_comes_with_the_read_and_once_a_session(project, fire):
     fire("SessionStart", source="compact")
     assert fire("PreToolUse", "Edit", {"file_path": "db/pool.py"}, cwd=str(project / "src"))
     assert fire("PreToolUse", "Edit", {"file_path": "/elsewhere/src/db/pool.py"}, session_id="s2") is None
+
+
+def test_a_hook_remembers_what_it_said_while_another_process_writes_the_cache(project, fire):
+    project.remember("Keep it small", "Workers starve.", type="warning", paths=["src/db/**"])
+    file = {"file_path": str(project / "src/db/pool.py")}
+    assert fire("PreToolUse", "Read", file, session_id="earlier")
+    (cache,) = (project / ".sibyl/cache").glob("*.sqlite")
+    with closing(sqlite3.connect(cache, isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert fire("PreToolUse", "Read", file)
+        assert fire("PreToolUse", "Read", file) is None
 
 
 def test_a_risk_asks_first_until_the_user_has_let_an_edit_through(project, fire):
