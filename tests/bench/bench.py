@@ -111,7 +111,7 @@ class Bench:
         )
         return Contender("start-up floor", lambda: trial)
 
-    def compare(self, job, prepare, rival, target, rounds=21):
+    def compare(self, job, prepare, rival, target, rounds=41):
         """Time the memfs trials that `prepare` makes against `rival`, and return the table's row."""
         rounds = max(rounds // 3, 2) if self.quick else rounds
         ours, theirs = side_by_side([Contender("memfs", prepare), rival], rounds, self.env)

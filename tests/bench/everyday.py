@@ -26,4 +26,4 @@ def everyday(bench, project, shape, target, commands=()):
                 [bench.program, command, *arguments], project, lambda said: expect(mark, mark in said, True)
             )
 
-        yield bench.compare(f"{command}, {shape}", prepare, bench.floor(), target, rounds=9)
+        yield bench.compare(f"{command}, {shape}", prepare, bench.floor(), target, rounds=15)

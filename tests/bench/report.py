@@ -35,16 +35,12 @@ class Within(NamedTuple):
         return f"at most {self.factor:g}x" + (f", {self.most_bytes / 1e6:.0f} MB" if self.most_bytes else "")
 
 
-class Untargeted(NamedTuple):
-    """There is no target for its time."""
-
-    most_bytes: float = 0
-
+class Untargeted:
     def judge(self, ours, theirs):
-        return f"{ours / theirs:.2f}x as long", True if self.most_bytes else None
+        return f"{ours / theirs:.2f}x as long", None
 
     def __str__(self):
-        return f"{self.most_bytes / 1e6:.0f} MB only" if self.most_bytes else "none"
+        return "none"
 
 
 class Row(NamedTuple):

@@ -77,7 +77,7 @@ def measure(bench):
         target = TARGETS.get(size, TARGETS[10_000])
         for command in ("search", "context", "context --path", "precheck"):
             prepare = trials(bench, project, command)
-            yield bench.compare(f"{command}, {size:,} memories", prepare, bench.floor(), target, rounds=24)
+            yield bench.compare(f"{command}, {size:,} memories", prepare, bench.floor(), target, rounds=48)
         if size < max(TARGETS):
             yield warm_search(bench, size, project)
     search = trials(bench, project, "search")

@@ -5,7 +5,7 @@ import shutil
 from tests.bench.bench import MAIN_OUTPUT, NOTES_FOLDER
 from tests.bench.everyday import everyday
 from tests.bench.processes import expect
-from tests.bench.report import Row, Untargeted, Within
+from tests.bench.report import Row, Within
 from tests.bench.timing import Trial, summary, time_trial
 
 MOST_BYTES = 500e6
@@ -51,6 +51,4 @@ def measure(bench):
     first, large, *others = [bulk(bench, each) for each in (size // 10, size, size // 10, size // 10)]
     for job, timing in large.items():
         small = summary([run[job] for run in (first, *others)])
-        # A bundle reads most texts of a large store several times, rather than hold them.
-        target = Untargeted(MOST_BYTES) if job == "export okf" else Within(12, MOST_BYTES)
-        yield Row(f"{job}, {size:,} memories", timing, f"{size // 10:,}", small, target)
+        yield Row(f"{job}, {size:,} memories", timing, f"{size // 10:,}", small, Within(12, MOST_BYTES))

@@ -17,4 +17,4 @@ def verify(bench, size):
 def measure(bench):
     for size in bench.sizes(60, 1_000, 10_000):
         ours, theirs = partial(verify, bench, size), sibyl.validate(bench, size)
-        yield bench.compare(f"verify, {size:,} notes", ours, theirs, Faster(2), rounds=7)
+        yield bench.compare(f"verify, {size:,} notes", ours, theirs, Faster(2), rounds=11)

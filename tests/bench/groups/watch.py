@@ -12,7 +12,7 @@ from typing import NamedTuple
 from memfs.store.objects import OPS, object_path
 from tests.bench.bench import MAIN_OUTPUT, exported_notes
 from tests.bench.processes import expect, progress
-from tests.bench.report import Row
+from tests.bench.report import Row, Untargeted
 from tests.bench.timing import Timing, side_by_side
 
 IDLE_SECONDS = 5
@@ -80,16 +80,17 @@ def measure(bench):
         return
     size = bench.size(10_000)
     (floor,) = side_by_side([bench.floor()], 5, bench.env)
-    for exported in (60, 1_000):
+    for exported, target in {60: Under(0.3), 1_000: Under(0.3), "all": Untargeted()}.items():
         project = bench.project(size, exported)
+        notes = size if exported == "all" else exported
         change = retraction(bench, project)
         with watching(bench, project) as process:
             seconds = statistics.median(time_mark(process, project, *change) for _ in range(9))
             before = usage(process)
-            job = f"watch, change to mark, {exported:,} notes, {size:,} memories"
-            yield Row(job, before._replace(seconds=seconds), "start-up floor", floor, Under(0.3))
+            job = f"watch, change to mark, {notes:,} notes, {size:,} memories"
+            yield Row(job, before._replace(seconds=seconds), "start-up floor", floor, target)
             time.sleep(IDLE_SECONDS)
             after = usage(process)
             idle = after._replace(seconds=after.seconds - before.seconds)
-            job = f"watch, CPU time in {IDLE_SECONDS} idle seconds, {exported:,} notes"
+            job = f"watch, CPU time in {IDLE_SECONDS} idle seconds, {notes:,} notes"
             yield Row(job, idle, "start-up floor", floor, Under(IDLE_SECONDS / 100))
