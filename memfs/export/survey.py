@@ -1,7 +1,7 @@
 """Comparing an output folder with what it should hold. Nothing here writes."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
@@ -18,7 +18,7 @@ from memfs.export.options import Options
 from memfs.export.output import Output
 from memfs.export.pages import Project
 from memfs.export.plan import Survey
-from memfs.export.render import Hashes, beside, hash_files, is_renderable, render
+from memfs.export.render import Hashes, beside, content_digest, is_renderable, render
 from memfs.export.selection import Selection
 from memfs.store.settings import Settings
 from memfs.store.store import ContentLost, Store
@@ -38,22 +38,15 @@ def survey_output(
     quick: bool = False,
 ) -> Survey:
     """The plan for an output of any format."""
-    if options.format == MEMORY:
-        return survey(
-            store,
-            Project(settings.project_id, settings.project_name),
-            output,
-            options,
-            force=force,
-            quick=quick,
-        )
-    from memfs.export.sealed import Job, survey_sealed
-
+    project = Project(settings.project_id, settings.project_name)
+    # Each lost text puts the cache right, and the next try passes over its memory.
     while True:
-        try:
+        with suppress(ContentLost):
+            if options.format == MEMORY:
+                return survey(store, project, output, options, force=force, quick=quick)
+            from memfs.export.sealed import Job, survey_sealed
+
             return survey_sealed(Job(store, store.objects, settings, output, options, force, refit))
-        except ContentLost:
-            continue
 
 
 def survey(
@@ -68,8 +61,7 @@ def survey(
     """`quick` takes a note's file for right if it has the hash that rendering it last gave."""
     listing = output.listing()
     previous = _usable_manifest(output, project, populated=bool(listing), force=force)
-    known = KnownNotes(store, project.id, output, options, trusted=quick)
-    draft = partial(_draft, store, project, output, options, listing, known)
+    draft = partial(_draft, store, project, output, options, listing, quick=quick)
     selection, hashes, changed = draft(())
     right = hashes.files.keys() - changed.keys()
     # With no manifest to ask, a generated file at one of our names is ours, perhaps with edits.
@@ -100,7 +92,6 @@ def survey(
         for path in (path for path in right if path in changed or path not in hashes.files):
             standing[path] = _read(output, path)
             claims[path] = {sha256(standing[path]).hexdigest()}
-    known.note(hashes.files)
     manifest = finished_manifest(project, options, selection, hashes, displaced)
     outgoing = {path: data for path, data in standing.items() if path in changed or path not in hashes.files}
     plan = Survey(
@@ -135,24 +126,32 @@ def _draft(
     output: Output,
     options: Options,
     listing: Mapping[str, os.DirEntry[str]],
-    known: KnownNotes,
     displaced: Collection[str],
+    *,
+    quick: bool,
 ) -> _Draft:
+    known_notes = KnownNotes(store, project.id, output, options)
+    selection, paths, make = render(store, project, options, displaced)
+    known = known_notes.recall(selection.notes)
+    hashes: dict[str, str] = {}
     changed: dict[str, bytes] = {}
 
-    def compared(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
-        changed.clear()
-        for path, data in files:
-            if path not in known.reused:
-                is_file = path in listing and listing[path].is_file(follow_symlinks=False)
-                if not is_file or _read(output, path) != data:
+    def compared() -> Iterator[tuple[str, bytes]]:
+        for key in store.objects.track(sorted(paths, key=paths.__getitem__), "Rendering"):
+            path = paths[key]
+            entry = listing.get(path)
+            data = read_file(entry.path) if entry and entry.is_file(follow_symlinks=False) else None
+            if data is None or not quick or (file_hash := sha256(data).hexdigest()) != known.get(key):
+                standing, data = data, make(key)
+                file_hash = sha256(data).hexdigest()
+                if data != standing:
                     changed[path] = data
+            hashes[path] = file_hash
             yield path, data
 
-    while True:
-        with suppress(ContentLost):
-            selection, files, _ = render(store, project, options, displaced, known, store.objects.track)
-            return _Draft(selection, hash_files(compared(files), known.reused), changed)
+    digest = content_digest(compared())
+    known_notes.keep(selection.notes, known, lambda id_: hashes[paths[id_]])
+    return _Draft(selection, Hashes(hashes, digest), changed)
 
 
 def _read(output: Output, path: str) -> bytes:

@@ -28,8 +28,6 @@ class Derivation(NamedTuple):
 
     def hashes(self, scan: Scan, displaced: Collection[str]) -> dict[str, str]:
         notes = scan.derived[self.output]
-        _, files, paths = render(
-            scan, self.project, self.options, displaced, track=scan.track, but=notes.keys()
-        )
-        rest = {path: sha256(data).hexdigest() for path, data in files}
-        return rest | {paths[id_]: known for id_, known in notes.items()}
+        _, paths, make = render(scan, self.project, self.options, displaced)
+        keys = scan.track([*paths], "Rendering")
+        return {paths[key]: notes.get(key) or sha256(make(key)).hexdigest() for key in keys}

@@ -1,6 +1,7 @@
 """Checks on an output folder: against its own manifest, and against the store."""
 
 from collections.abc import Iterator
+from hashlib import sha256
 
 from memfs.errors import MemfsError
 from memfs.export.generated import holds_any, is_own_note
@@ -10,7 +11,7 @@ from memfs.export.note import NOTES
 from memfs.export.options import Options
 from memfs.export.output import Output
 from memfs.export.pages import INDEX, Project
-from memfs.export.render import beside, hash_files, is_renderable
+from memfs.export.render import beside, content_digest, is_renderable
 from memfs.model.text import plural
 from memfs.store.scan import Scan
 from memfs.system.files import read_file
@@ -121,14 +122,13 @@ class OutputCheck:
                 elif not listing[path].is_file(follow_symlinks=False):
                     self._report("modified_file", path, "It is not a plain file.", "Delete it, then export.")
                 else:
-                    yield path, read_file(listing[path].path)
+                    data = read_file(listing[path].path)
+                    if sha256(data).hexdigest() != listed[path]:
+                        remedy = f"{self._export()} It saves the edit as a private memory first."
+                        self._report("modified_file", path, "It was changed after the export.", remedy)
+                    yield path, data
 
-        found = hash_files(readable())
-        for path, file_hash in found.files.items():
-            if file_hash != listed[path]:
-                remedy = f"{self._export()} It saves the edit as a private memory first."
-                self._report("modified_file", path, "It was changed after the export.", remedy)
-        if found.digest != manifest.digest and not self.problems:
+        if content_digest(readable()) != manifest.digest and not self.problems:
             self._report("wrong_digest", MANIFEST, "Its content_digest is not the digest of its files.")
         notes = sum("/" in path for path in listed)
         if not listed.keys() & {INDEX, beside(INDEX)}:
