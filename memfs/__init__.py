@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memfs.api.workspace import Workspace
     from memfs.verify.report import Verification
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 __all__ = ["MemfsError", "Workspace", "init", "open", "projects", "verify_manifest"]
 
 

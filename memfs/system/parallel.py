@@ -1,5 +1,7 @@
 """Spreading pure work over the machine's cores."""
 
+import io
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TypeVar, cast
@@ -23,10 +25,16 @@ def spread(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator
     if workers == 1:
         yield from map(work, items)
         return
+    with posix.forking().Pool(workers, _keep_quiet) as pool:
+        yield from pool.imap(work, items, _CHUNK)
+
+
+def _keep_quiet() -> None:
+    """A worker's errors come back with its results. Ctrl-C, or a parent that has gone, is no news."""
     import signal
 
-    with posix.forking().Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(work, items, _CHUNK)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stderr = io.StringIO()
 
 
 def in_halves(
@@ -47,11 +55,13 @@ def alongside(work: Callable[[], _Result], *, worth_it: bool) -> Iterator[Callab
     receiving, sending = posix.forking().Pipe(duplex=False)
 
     def answer() -> None:
+        # Or, if the parent were killed, this would wait for itself to read, and keep the parent's locks.
+        receiving.close()
         with suppress(BaseException):
             sending.send(work())
 
     def result() -> _Result:
-        with suppress(EOFError):
+        with suppress(EOFError, OSError):
             return cast(_Result, receiving.recv())
         # It failed there, and will say why here.
         return work()
