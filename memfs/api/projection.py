@@ -1,4 +1,4 @@
-"""Exporting and verifying."""
+"""Exporting."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -10,15 +10,13 @@ from memfs.errors import MemfsError, one_of, usage_error
 from memfs.export.state import OutputState, SavedEdit
 from memfs.model.vocabulary import TASK_STATUSES
 from memfs.store.settings import write_settings
-from memfs.system import git, posix
-from memfs.system.failures import explained
+from memfs.system import git
 from memfs.system.files import StrPath, path_as_text
 
 if TYPE_CHECKING:
     from memfs.export.options import Options
     from memfs.export.output import Output
     from memfs.export.results import ExportedFiles, Removed
-    from memfs.verify.report import Verification
 
 
 class Exported(NamedTuple):
@@ -234,31 +232,3 @@ class Projection(Memories):
         elif target.in_project and self._settings.outputs.get(target.name) != wanted:
             write_settings(self._project.base, self._settings.with_output(target.name, wanted))
             self._look_again()
-
-    def verify(
-        self,
-        folder: StrPath | None = None,
-        *,
-        strict: bool = False,
-        allow_stale: bool = False,
-        base: str | None = None,
-    ) -> "Verification":
-        """Re-hash the stores and re-derive one output, or all that the project lists. Writes nothing.
-
-        With `base`, a git ref, also gate the objects that are new since then, and miss those that are gone.
-        """
-        from memfs.verify.project import verify_project
-
-        with explained(self.root), posix.locked(self._project.base, shared=True):
-            self._look_again()
-            private = self._private.objects if self._private.exists() else None
-            return verify_project(
-                self.root,
-                self._settings,
-                self._project.objects,
-                private,
-                folder,
-                strict=strict,
-                allow_stale=allow_stale,
-                base=base,
-            )

@@ -14,6 +14,7 @@ from memfs.api.proposing import Proposing
 from memfs.api.spaces import Spaces
 from memfs.api.tasks import Tasks
 from memfs.api.teamwork import Teamwork
+from memfs.api.verifying import Verifying
 from memfs.api.waking import Waking
 from memfs.api.watching import Watching
 
@@ -35,5 +36,6 @@ class Workspace(
     Watching,
     Waking,
     Cautioning,
+    Verifying,
 ):
     """One project's memory, with a method for each command. Use it from one thread at a time."""

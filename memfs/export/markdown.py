@@ -1,6 +1,7 @@
 """Writing users' text into YAML and Markdown so that it stays text. No emitter decides a byte."""
 
 import re
+from json.encoder import encode_basestring
 
 from memfs.model.text import flatten
 
@@ -12,7 +13,7 @@ RENDERER_VERSION = 1
 COMMON_KEYS = f'okf_version: "{OKF_VERSION}"\nsibyl_schema_version: "{SCHEMA_VERSION}"\n'
 
 # Legal raw in JSON, but not in YAML, or there a line break.
-_NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_NOT_YAML = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 # An underscore between two letters is no emphasis, and grep needs snake_case whole.
 _MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=[#A-Za-z0-9]+;)|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|#$")
@@ -21,12 +22,12 @@ _may_hold_markup = re.compile(r"[\\`*\[\]<~&_#]").search
 
 def scalar(value: object) -> str:
     """JSON on one line, which is also YAML."""
+    if type(value) is str and value.isprintable():
+        return encode_basestring(value)
     import orjson
 
     text = orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
-    if text.isascii() and "\x7f" not in text:
-        return text
-    return _NOT_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return re.sub(_NOT_YAML, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def one_line(text: str) -> str:

@@ -88,4 +88,4 @@ sibyl_project_id: "{project_id}"
 
 
 def _yaml_list(key: str, values: Sequence[str]) -> str:
-    return f"{key}:\n" + "".join([f"  - {scalar(value)}\n" for value in values])
+    return "\n  - ".join([f"{key}:", *map(scalar, values)]) + "\n"

@@ -65,8 +65,7 @@ class Scan:
         # Erasure's stubs are here too, by kind and name.
         self.damaged: dict[tuple[str, str], Damage] = {}
         self._read_operations(objects)
-        outlines = self._read_texts(objects, derivers)
-        self.memories = {id_: fold(history, outlines.get) for id_, history in self.histories.items()}
+        self.memories = self._read_texts(objects, derivers)
         self.erased = {memory.id for memory in self.memories.values() if memory.erased}
         self._recallable: dict[str, list[Memory]] = defaultdict(list)
         for memory in sorted(self.memories.values(), key=newest_first):
@@ -83,8 +82,9 @@ class Scan:
             for id_, time, revision, _ in recorded:
                 self.histories[revision.memory].append(Recorded(id_, time, revision))
 
-    def _read_texts(self, objects: Objects, derivers: Mapping[str, _Deriver]) -> dict[str, Content]:
-        """Gives each whole one with only the parts that a memory is folded from."""
+    def _read_texts(self, objects: Objects, derivers: Mapping[str, _Deriver]) -> dict[str, Memory]:
+        """Another process may read half. Of each text, it sends back what a memory is folded from."""
+        folded: dict[str, Memory] = {}
 
         def read(name: str) -> tuple[Content | Damage, Sequence[str]]:
             content = objects.content(name)
@@ -96,14 +96,13 @@ class Scan:
             outline = Content(id_, content.title, content.slug, "", content.tags, content.paths, content.date)
             # Most memories have one revision, and so stand as they finally will.
             if derivers and len(history) == 1 and history[0].revision.content == name:
-                memory = fold(history, {name: content}.get)
+                memory = folded[id_] = fold(history, {name: content}.get)
                 return outline, [derive(memory, content) for derive in derivers.values()]
             return outline, ()
 
         names, outlines = objects.names(CONTENT), {}
-        for name, (outline, derived) in zip(
-            names, in_halves(read, names, self.track, "Checking texts"), strict=True
-        ):
+        found = in_halves(read, names, self.track, "Checking texts")
+        for name, (outline, derived) in zip(names, found, strict=True):
             if isinstance(outline, Damage):
                 self.damaged[CONTENT, name] = outline
                 continue
@@ -111,7 +110,7 @@ class Scan:
             for deriver, value in zip(derivers, derived, strict=False):
                 if value:
                     self.derived[deriver][outline.memory] = value
-        return outlines
+        return {id_: folded.get(id_) or fold(each, outlines.get) for id_, each in self.histories.items()}
 
     def recallable_counts(self) -> dict[str, int]:
         return {type_: len(memories) for type_, memories in self._recallable.items()}
