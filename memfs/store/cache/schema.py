@@ -6,7 +6,7 @@ from memfs.model.encoding import loads, trimmed
 from memfs.model.memory import Memory
 from memfs.model.revision import MEMORY, Links, Proposed, Revision
 
-VERSION = 4
+VERSION = 5
 
 SCHEMA = """
 -- Fan-out folders such as 'ops/ab', with the mtime at which their entries were last read.
@@ -52,7 +52,8 @@ CREATE VIRTUAL TABLE IF NOT EXISTS fulltext USING fts5(title, body, tokenize = "
 CREATE TABLE IF NOT EXISTS frequencies (key INTEGER PRIMARY KEY, count INTEGER);
 
 -- Answers that were slow to work out. `volatile` ones are dropped when any memory changes.
-CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, value BLOB, volatile INTEGER) WITHOUT ROWID;
+-- It has a rowid, since without one every lookup would read the whole of any large value on its way.
+CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, value BLOB, volatile INTEGER);
 CREATE INDEX IF NOT EXISTS memos_volatile ON memos (key) WHERE volatile;
 """
 
