@@ -16,7 +16,9 @@ from tests.bench.bench import Bench
 from tests.bench.environments import install_memfs
 from tests.bench.processes import Failure, progress
 
-GROUPS = [module.name for module in pkgutil.iter_modules(groups.__path__)]
+# They write millions of files, so the short comparisons come first, while the disk is at rest.
+LAST = ("scale", "shapes", "surface")
+GROUPS = sorted((module.name for module in pkgutil.iter_modules(groups.__path__)), key=LAST.__contains__)
 
 
 def parse_arguments():
