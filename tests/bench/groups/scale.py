@@ -28,6 +28,9 @@ def bulk(bench, size):
         (project / MAIN_OUTPUT).rename(bench.fresh_folder() / "earlier")
         return timed(f"{size:,} notes", "export", "--notes", "all")
 
+    def bundle():
+        return timed(f"{size:,} memories", "export", "okf", "--output", bench.fresh_folder())
+
     def better_of_two(job):
         """While a long job runs, the system may drop from its cache the files that the next one reads."""
         return min(job(), job())
@@ -39,7 +42,7 @@ def bulk(bench, size):
         "verify": better_of_two(lambda: timed("is current", "verify")),
         "cache rebuild, as in a fresh clone": better_of_two(rebuild),
         "first search": timed("**", "search", "error"),
-        "export okf": timed(f"{size:,} memories", "export", "okf", "--output", bench.fresh_folder()),
+        "export okf": better_of_two(bundle),
     }
 
 
