@@ -5,7 +5,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from memfs.api.base import Base
-from memfs.store.store import ContentLost
+from memfs.store.store import despite_lost_text
 from memfs.system.failures import explained
 
 if TYPE_CHECKING:
@@ -17,18 +17,6 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-def _despite_lost_text(work: Callable[[], _Result]) -> _Result:
-    """Each failure puts the cache right about one memory, which the next try then passes over."""
-    lost = set()
-    while True:
-        try:
-            return work()
-        except ContentLost as error:
-            if error.message in lost:
-                raise
-            lost.add(error.message)
-
-
 def reads(
     method: Callable[Concatenate[_Reader, _Arguments], _Result],
 ) -> Callable[Concatenate[_Reader, _Arguments], _Result]:
@@ -37,7 +25,7 @@ def reads(
         with explained(self.root):
             self._look_again()
             self._settle_unshared()
-            return _despite_lost_text(lambda: method(self, *args, **kwargs))
+            return despite_lost_text(lambda: method(self, *args, **kwargs))
 
     return call
 
@@ -50,6 +38,6 @@ def writes(
     @wraps(method)
     def call(self: _Writer, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
         with explained(self.root), self._locked():
-            return _despite_lost_text(lambda: method(self, *args, **kwargs))
+            return despite_lost_text(lambda: method(self, *args, **kwargs))
 
     return call

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
@@ -21,7 +20,7 @@ from memfs.export.plan import Survey
 from memfs.export.render import Hashes, beside, content_digest, is_renderable, render
 from memfs.export.selection import Selection
 from memfs.store.settings import Settings
-from memfs.store.store import ContentLost, Store
+from memfs.store.store import Store, despite_lost_text
 from memfs.system import git
 from memfs.system.conflicts import has_conflict_markers, is_gits_own, unmerged
 from memfs.system.files import read_file, read_if_present
@@ -38,15 +37,13 @@ def survey_output(
     quick: bool = False,
 ) -> Survey:
     """The plan for an output of any format."""
-    project = Project(settings.project_id, settings.project_name)
-    # Each lost text puts the cache right, and the next try passes over its memory.
-    while True:
-        with suppress(ContentLost):
-            if options.format == MEMORY:
-                return survey(store, project, output, options, force=force, quick=quick)
-            from memfs.export.sealed import Job, survey_sealed
+    if options.format == MEMORY:
+        project = Project(settings.project_id, settings.project_name)
+        return despite_lost_text(lambda: survey(store, project, output, options, force=force, quick=quick))
+    from memfs.export.sealed import Job, survey_sealed
 
-            return survey_sealed(Job(store, store.objects, settings, output, options, force, refit))
+    job = Job(store, store.objects, settings, output, options, force, refit)
+    return despite_lost_text(lambda: survey_sealed(job))
 
 
 def survey(

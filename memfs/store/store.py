@@ -1,9 +1,9 @@
 """One store, of any scope, and the questions that it answers from its cache."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from memfs.errors import MemfsError
 from memfs.model.content import Content, is_around
@@ -23,6 +23,8 @@ PROJECT = "project"
 EACH = "(SELECT value FROM json_each(?))"
 OPEN_PROPOSALS = f"kind = '{PROPOSAL}' AND status IN {OPEN} AND NOT erased"
 _NEWEST = "recallable AND type = ? ORDER BY instant DESC, id LIMIT ?"
+
+_Result = TypeVar("_Result")
 
 
 class Filter(NamedTuple):
@@ -52,6 +54,18 @@ class ContentLost(MemfsError):
     def __init__(self, memory: str) -> None:
         message = f"The text of {memory} is missing or damaged."
         super().__init__("content_missing", message, "Run `memfs verify` to see how to restore it.")
+
+
+def despite_lost_text(work: Callable[[], _Result]) -> _Result:
+    """Each failure puts the cache right about one memory, which the next try then passes over."""
+    lost = set()
+    while True:
+        try:
+            return work()
+        except ContentLost as error:
+            if error.message in lost:
+                raise
+            lost.add(error.message)
 
 
 class Store:
