@@ -14,6 +14,7 @@ _MESSAGES = {
     "refused": "It is not recalled, and the store has yet to retire {id}: {reason}.",
 }
 _RECORD = "Commit it, and run `memfs export` on the default branch. On other branches, pass --allow-stale."
+_RECORD_LATER = "That is normal on a branch: `memfs export` on the default branch records it after the merge."
 _CLEAN = "Change the file, or let it through with `memfs import PATH --allow RULE --reason WHY`."
 
 
@@ -26,9 +27,10 @@ def source_problems(checkout: Checkout, *, allow_stale: bool) -> Iterator[Proble
             )
         else:
             message = _MESSAGES[change.change].format(id=change.id, reason=change.reason)
-            yield Problem(
-                "source_changed", change.path, message, _RECORD, "notice" if allow_stale else "error"
-            )
+            if allow_stale:
+                yield Problem("source_changed", change.path, message, _RECORD_LATER, "notice")
+            else:
+                yield Problem("source_changed", change.path, message, _RECORD)
 
 
 def _changes(checkout: Checkout) -> list[SourceChange]:

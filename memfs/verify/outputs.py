@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _ERASED = "It holds text of a memory that was erased."
 _CONFLICTED = "It holds merge conflict markers."
-_ON_A_BRANCH = "On a branch that is as it should be: the default branch exports after the merge."
+_ON_A_BRANCH = "That is normal on a branch: the default branch exports after the merge."
 
 
 class OutputCheck:
@@ -77,7 +77,10 @@ class OutputCheck:
                 message = _out_of_date(sorted(differing, key=lambda path: ("/" not in path, path)))
                 if manifest.renderer != RENDERER_VERSION:
                     message = "It is out of date: another version of the renderer wrote it."
-                self._report_stale("out_of_date", ".", message)
+                    remedy = f"{self._export} Do that on the default branch, and commit the result."
+                    self._report("out_of_date", ".", message, remedy, self._stale)
+                else:
+                    self._report_stale("out_of_date", ".", message)
             # The digest follows from the files, against which it was checked.
             wrong_digest = any(problem.code == "wrong_digest" for problem in self.problems)
             self.summary = self.summary._replace(current=not differing and not wrong_digest)

@@ -96,7 +96,7 @@ def _verify(
             chosen = options.get(output.name, Options(format=output.format))
             check.compare_sealed(Job(scan, objects, settings, output, chosen), scan.erased)
         summaries.append(check.summary)
-        problems += check.problems
+        problems += check.problems if allow_stale else _advise_on_branch(checkout, check.problems)
         if base is not None and output.name == reviewed_output(settings):
             notes = check.notes(scan)
     if base is not None and (notes or folder is None):
@@ -107,6 +107,18 @@ def _verify(
         problems += check_sources(checkout)
     count = len(scan.owners) + len(scan.operations) + len(scan.damaged)
     return conclude(problems, count, summaries, strict=strict)
+
+
+def _advise_on_branch(checkout: Checkout, problems: list[Problem]) -> list[Problem]:
+    """Keep a branch from the export that these problems ask for, which would conflict with other branches."""
+    if not any(problem.code == "orphaned_file" for problem in problems):
+        return problems
+    refs = checkout.review.refs
+    if not (refs and refs.default_branch) or refs.on_default_branch:
+        return problems
+    remedy = "On a branch, run `memfs verify --allow-stale`. The default branch exports after the merge."
+    lagging = ("out_of_date", "orphaned_file")
+    return [each._replace(remedy=remedy) if each.code in lagging else each for each in problems]
 
 
 def _hash_notes(

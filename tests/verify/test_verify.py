@@ -110,3 +110,14 @@ def test_an_export_of_all_notes_is_derived_alike(project, tmp_path):
     other.remember("New")
     union(project, other)
     assert codes(project) == ["out_of_date"]
+
+
+def test_on_a_branch_it_does_not_advise_the_export_that_would_conflict(verified):
+    verified.commit()
+    verified.git("switch", "-qc", "topic")
+    verified.remember("Third")
+    assert "--allow-stale" in verified.error("verify")["hint"]
+    verified.commit()
+    verified.git("switch", "-q", "main")
+    verified.git("merge", "-q", "topic")
+    assert verified.error("verify")["hint"] == "Run `memfs export`."
