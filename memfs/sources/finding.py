@@ -23,6 +23,8 @@ _NOT_OURS = re.compile(
     r"|examples?|samples?|templates?|__snapshots__)/",
     re.IGNORECASE,
 )
+# Decision records there are test data, though an AGENTS.md there is about the tests.
+_TESTS = re.compile(r"(?:^|/)(?:\w+[-_])?tests/", re.IGNORECASE)
 # A skill elsewhere is something that the project makes, not one that its agents use.
 _SKILLS = re.compile(r"(?:.*?/)??\.[\w-]+/skills(?=/)")
 
@@ -127,6 +129,8 @@ def _places(root: str, known: Collection[str]) -> dict[_Place, list[str]]:
     for name in listed:
         if format_by_name(os.path.basename(name)) and not _is_under(path_as_text(name), known):
             place = None if _NOT_OURS.search(name) or _is_under(name, projects) else _place_of(name)
+            if place and place.for_records and _TESTS.search(name):
+                continue
             if place and _is_plain_file(root, name) and not _is_a_copy(root, name, listed):
                 places[place].append(name)
     return places

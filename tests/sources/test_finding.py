@@ -25,6 +25,7 @@ def test_what_is_found_and_what_is_not(unadopted, tmp_path):
         "services/pay/CLAUDE.md": "Count in cents.",
         "services/pay/doc/decisions/1-cents.adoc": "= Cents\n\nText.",
         "design/0007-cache.md": RECORD,
+        "tests/AGENTS.md": "Use no mocks.",
         "web/.cursor/rules/a.mdc": "Type it.",
         ".claude/skills/release/SKILL.md": SKILL,
         "backlog/tasks/task-1 - A.md": "---\ntitle: A\nstatus: Done\n---\nText.",
@@ -40,6 +41,7 @@ def test_what_is_found_and_what_is_not(unadopted, tmp_path):
         "products/a/SKILL.md": SKILL,
         "vendor/lib/AGENTS.md": "Theirs.",
         "tests/fixtures/adr/0001-a.md": RECORD,
+        "integration-tests/shop/adr/0001-a.md": RECORD,
         "inner/.sibyl/memfs.json": "{}",
         "inner/AGENTS.md": "Another project's.",
     }
@@ -56,6 +58,7 @@ def test_what_is_found_and_what_is_not(unadopted, tmp_path):
         ("docs/adr", "decision"),
         ("services/pay/CLAUDE.md", "rule"),
         ("services/pay/doc/decisions", "decision"),
+        ("tests/AGENTS.md", "rule"),
         ("web/.cursor/rules", "rule"),
     ]
 
