@@ -1,6 +1,6 @@
 - id: memfs-verify
   name: memfs verify
-  description: Check that the memory store is whole and that its projection is intact.
+  description: Check that the memory store and its export are intact.
   entry: memfs verify
   args: [--allow-stale]
   language: python

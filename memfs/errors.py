@@ -23,6 +23,15 @@ def usage_error(message: str, hint: str) -> MemfsError:
     return MemfsError("usage", message, hint)
 
 
+def install_hint(extra: str) -> str:
+    """Say how to add an extra. memfs is on no index, where its name alone could be someone else's package."""
+    return (
+        f"Install memfs again with it: `pip install '.[{extra}]'` in a checkout of memfs, or "
+        f"`pip install 'agent-memfs[{extra}] @ git+URL'` with its repository's URL. "
+        "If you used pipx, write `pipx install --force` for `pip install`."
+    )
+
+
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 

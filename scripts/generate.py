@@ -16,6 +16,22 @@ from memfs_cli import catalog, compat
 
 ROOT = Path(__file__).resolve().parent.parent
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
+REFERENCE_HEAD = f"""\
+# Commands
+
+<!-- Written by `make generate` from each command's help. -->
+
+Use this page to look up a command's options. If you are new to memfs, try the
+[tutorial](tutorial.md).
+
+A `<handle>` names a memory by its id, the start of its id, its title, or its title in lower case with
+hyphens (`use-pnpm`). `memfs completion SHELL` has your shell complete commands and options.
+
+Most commands also take these options, and their `--help` says which:
+
+```text
+{"".join(catalog.COMMON_OPTIONS.values())}```
+"""
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 
 
@@ -80,10 +96,9 @@ def generated() -> dict[Path, bytes]:
         if "--json" not in command.without
     }
     sections = [
-        f"## {command.name}\n\n```text\n{command.usage}```\n" for command in catalog.listed_commands()
+        f"## {command.name}\n\n```text\n{command.own_usage}```\n" for command in catalog.listed_commands()
     ]
-    head = "# Commands\n\n<!-- Written by `make generate` from each command's help. -->\n"
-    return files | {ROOT / "docs/commands.md": "\n".join([head, *sections]).encode()}
+    return files | {ROOT / "docs/commands.md": "\n".join([REFERENCE_HEAD, *sections]).encode()}
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ from tests.bench.surface.jobs import JOBS, UNLISTED
 from tests.support import ROOT, Checkout
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# It starts from nothing, and test_learning.py runs it.
+TUTORIAL = ROOT / "docs/tutorial.md"
 
 
 def test_the_benchmark_times_every_command():
@@ -42,7 +44,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if re.search("```(sh|python)", page.read_text())],
+    [page for page in PAGES if re.search("```(sh|python)", page.read_text()) and page != TUTORIAL],
     ids=lambda page: page.name,
 )
 def test_the_examples_run(page, repo):

@@ -6,8 +6,10 @@ with its arguments in order and its options as keywords; a module that needs mor
 `WITHOUT` names the shared options that it lacks. With `JSON_KEY`, the JSON has the result under that key, in
 place of its fields. A result with a `failure()` is printed, and then fails with what that returns.
 
-A module or package at the top also has `GROUP`, its place in the help. A package may give its commands
-`show` and `WITHOUT`, name the `DEFAULT` among them, and name a `LIBRARY` to call in place of the workspace.
+A module or package at the top also has `GROUP`, its place in `memfs help all`. A package may give its
+commands `show` and `WITHOUT`, name the `DEFAULT` among them, and name a `LIBRARY` to call in place of the
+workspace. One with no default has `ABOUT`, which opens its help, and may have an `EXAMPLE`. With a
+`SUMMARY`, that is all that `memfs help all` says of it.
 """
 
 import os
@@ -23,7 +25,7 @@ from memfs_cli.options import Option, read_options
 
 _PACKAGE = f"{__package__}.commands"
 _FOLDER = f"{os.path.dirname(__file__)}/commands"
-_COMMON_OPTIONS = {
+COMMON_OPTIONS = {
     "--project": "  -p, --project=NAME    The project's id or name, if it is not the one that you are in.\n",
     "--actor": "  --actor=ACTOR         Who acts, such as human:ana or agent:codex.\n",
     "--json": "  -j, --json            Print one JSON object.\n",
@@ -75,8 +77,20 @@ class Command(NamedTuple):
             own += _GATE_OPTIONS
         if "\n  --scope" in own and "--scope-key" not in without:
             own += _SCOPE_KEY
-        shared = "".join(line for flag, line in _COMMON_OPTIONS.items() if flag not in without)
+        shared = "".join(line for flag, line in COMMON_OPTIONS.items() if flag not in without)
         return f"{own}{shared}\nExample{examples}"
+
+    @property
+    def own_usage(self) -> str:
+        """The help without the options that nearly every command has."""
+        usage = self.usage
+        for line in COMMON_OPTIONS.values():
+            usage = usage.replace(line, "")
+        return usage.replace("\nOptions:\n\n", "\n")
+
+    @property
+    def example(self) -> str:
+        return self.usage.partition("\nExample")[2].splitlines()[1].strip()
 
     @property
     def pattern(self) -> str:
@@ -147,7 +161,8 @@ def find(argv: Sequence[str]) -> tuple[Command | list[Command], list[str]]:
         return _second(word, module, default), [*flags, *rest]
     if "--help" in flags or "-h" in flags:
         return commands_under(word, module), []
-    raise usage_error(f"`memfs {word}` needs a second word.", f"Choose from: {', '.join(names_in(module))}.")
+    hint = f"Choose from: {', '.join(names_in(module))}. `memfs {word} --help` explains them."
+    raise usage_error(f"`memfs {word}` needs a second word.", hint)
 
 
 def _second(word: str, module: str, second: str) -> Command:
@@ -160,12 +175,13 @@ def _named(word: str, known: dict[str, str], under: str) -> str:
         return known[word]
     guess = nearest(word.lower(), known)
     suggestion = f"Did you mean `{under} {guess}`? " if guess else ""
-    raise usage_error(f"Unknown command '{word}'.", f"{suggestion}`{under} --help` lists them.")
+    listing = "memfs help all" if under == "memfs" else f"{under} --help"
+    raise usage_error(f"Unknown command '{word}'.", f"{suggestion}`{listing}` lists the commands.")
 
 
 def _leading_flags(argv: Sequence[str]) -> tuple[list[str], list[str]]:
     """Split off the shared options, which may also come before a command's name."""
     count = 0
-    while count < len(argv) and argv[count].partition("=")[0] in (*_COMMON_OPTIONS, "-j", "-h", "-p"):
+    while count < len(argv) and argv[count].partition("=")[0] in (*COMMON_OPTIONS, "-j", "-h", "-p"):
         count += 2 if argv[count] in ("--project", "-p", "--actor") else 1
     return list(argv[:count]), list(argv[count:])

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from types import ModuleType
 from typing import NoReturn
 
 # A command is over before a collection could pay for itself. Those that stay running turn it back on.
@@ -23,6 +24,7 @@ from memfs_cli.parsing import parse  # noqa: E402
 
 # Any other error exits with 1.
 EXIT_STATUS = {"usage": 2, **compat.EXIT_STATUS}
+_ALL_COMMANDS = ({"help", "all"}, {"help", "--all"}, {"--help", "--all"})
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 _FOLDER_GONE = memfs.MemfsError(
     "io_error", "The current folder has been deleted.", "Change to one that exists, then try again."
@@ -60,15 +62,15 @@ def main(argv: Sequence[str]) -> int:
     try:
         if options[:1] in (["--version"], ["-V"]):
             return _print(f"memfs {memfs.__version__}")
+        if set(argv) in _ALL_COMMANDS:
+            return _print(_help().everything())
         command, rest = catalog.find(argv)
         if isinstance(command, list):
-            from memfs_cli.help import family, overview
-
-            return _print(family(command) if command else overview())
+            return _print(_help().family(command) if command else _help().OVERVIEW)
         name = compat.json_name(command.name)
         arguments = parse(command, rest)
         if arguments is None:
-            return _print(command.usage)
+            return _print(_help().of_command(command))
         as_json = arguments.json
         with translate_os_errors(_current_folder()):
             result = command.run(arguments)
@@ -93,6 +95,12 @@ def main(argv: Sequence[str]) -> int:
         code = f" ({error.code})" if compat.is_libra_code(error.code) else ""
         terminal.print_stderr(f"error: {error.message}{code}", f"hint: {error.hint}")
     return EXIT_STATUS.get(error.code, 1) if error else 0
+
+
+def _help() -> ModuleType:
+    from memfs_cli import help
+
+    return help
 
 
 def _current_folder() -> str:

@@ -94,7 +94,7 @@ def _flag_in(word: str, known: Mapping[str, Option]) -> str | None:
 
 
 def _check_positional(command: Command, values: Mapping[str, Any]) -> None:
-    hint = f"Usage: memfs {command.name} {command.pattern}"
+    hint = f"For example: `{command.example}`. See `memfs {command.name} --help`."
     for name in command.pattern.replace("...", "").split():
         if name.startswith("<") and values[name] in (None, []):
             raise usage_error(f"`memfs {command.name}` needs {name}.", hint)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from blake3 import blake3
 
-from memfs.errors import MemfsError
+from memfs.errors import MemfsError, install_hint
 from memfs.model.encoding import decode, text_at
 from memfs.model.ids import is_hash
 from memfs.system.files import read_file
@@ -15,7 +15,6 @@ GRAPH = "model.onnx"
 WEIGHTS = "weights"
 TOKENIZER = "tokenizer.json"
 
-_INSTALL_EXTRA = "In a checkout of memfs, run `pip install '.[semantic]'` with the Python that runs memfs."
 _LIBRARIES = ("numpy", "onnxruntime", "tokenizers")
 
 
@@ -32,7 +31,7 @@ def missing_libraries() -> list[str]:
 def require_libraries() -> None:
     if missing := missing_libraries():
         message = f"Search by meaning needs the `semantic` extra; missing: {', '.join(missing)}."
-        raise MemfsError("missing_extra", message, _INSTALL_EXTRA)
+        raise MemfsError("missing_extra", message, install_hint("semantic"))
 
 
 def read_model(folder: str) -> Model:

@@ -192,6 +192,7 @@ def _next_steps(root: str, imported: Imported | None, exported: Exported, *, cre
         steps.append(f"Search it:   grep -ri WORD {MAIN_OUTPUT}")
     return [
         *steps,
+        "Connect it:  memfs setup claude   (or codex, cursor, gemini, copilot, opencode)",
         "Add to it:   memfs remember TITLE BODY --scope project",
         "Check in CI: memfs verify --allow-stale",
     ]

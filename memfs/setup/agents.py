@@ -9,16 +9,16 @@ from importlib.util import find_spec
 
 from memfs.core.inputs import as_list
 from memfs.core.transaction import Transaction
-from memfs.errors import MemfsError, one_of, usage_error
+from memfs.errors import MemfsError, install_hint, one_of, usage_error
 from memfs.model.encoding import decode, encode, without_empty
 from memfs.setup import entries
 from memfs.setup.conventions import AGENTS, HEADERS, Agent, opencode_plugin
 from memfs.setup.edits import Setup, SetupPlan, carry_out
 from memfs.setup.entries import Emptiness, Entry
 from memfs.system.files import inside, read_file
+from memfs.system.git import find_repository
 from memfs.text.marked_block import GUIDE_BLOCK, Block
 
-INSTALL_MCP = "In a checkout of memfs, run `pip install '.[mcp]'` with the Python that runs memfs."
 # JSON has no comment in which to note this, and the file exists only while there is something to note.
 _EMPTINESS_FILE = ".sibyl/setup.json"
 _SPELLINGS = {"claude-code": "claude", "gemini-cli": "gemini", "github-copilot": "copilot"}
@@ -160,10 +160,12 @@ def _advice(plan: SetupPlan, chosen: Sequence[Agent]) -> list[str]:
         notes.append(
             "OpenCode reads the new AGENTS.md in place of CLAUDE.md, unless its `instructions` name that."
         )
+    if edited and find_repository(plan.root):
+        notes.append("Commit these files, and everyone who has memfs installed gets the same.")
     if shutil.which("memfs") is None:
         notes.append("Agents start `memfs` by name, and it is not on the PATH: put it there.")
     if find_spec("mcp") is None:
-        notes.append(f"The MCP server needs an extra. {INSTALL_MCP}")
+        notes.append(f"The hooks work, but the MCP server needs the `mcp` extra. {install_hint('mcp')}")
     return notes
 
 

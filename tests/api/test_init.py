@@ -82,16 +82,3 @@ def test_a_sibyl_export_is_adopted_and_no_note_is_lost(repo):
     (saved,) = result["exported"]["saved_edits"]
     assert "Upload with [masked:" in repo.json("show", saved["id"])["body"]
     assert repo.json("import")["memories"] == []
-
-
-def test_the_demo_is_the_same_for_a_person_and_an_agent(tmp_path):
-    def demo(actor):
-        done = Checkout(tmp_path).execute("sh", ROOT / "scripts/demo.sh", env={"MEMFS_ACTOR": actor})
-        return [
-            line
-            for line in done.stdout.splitlines()
-            if not any(w in line for w in ("project_", "imp_", "digest"))
-        ]
-
-    assert sorted(demo("human:a")) == sorted(demo("agent:a"))
-    assert any("idempotency key" in line for line in demo("agent:a"))

@@ -6,17 +6,38 @@ import sys
 import pytest
 
 from memfs import Workspace
-from memfs_cli import catalog
+from memfs_cli import catalog, help
 from memfs_cli.parsing import parse
 from tests.support import MEMFS
 
 
-def test_the_help_fits_a_screen_and_names_every_command(project):
-    lines = project.run("--help").stdout.splitlines()
-    assert len(lines) <= 24
-    assert max(map(len, lines)) <= 80
-    listed = set(re.findall(r"[\w-]+", "\n".join(lines)))
-    assert {word for word, module in catalog.names_in().items() if catalog.load(module).GROUP} <= listed
+def described(text):
+    """The commands that a help lists, each with a description."""
+    assert max(map(len, text.splitlines())) <= 80
+    return re.findall(r"(?m)^  ([a-z][a-z-]*(?: [a-z-]+)?)  +[A-Z]", text)
+
+
+def test_the_help_describes_the_everyday_commands_and_leads_to_the_rest(project):
+    overview = project.run("--help").stdout
+    everyday = described(overview)
+    assert 10 <= len(everyday) <= 18
+    assert "`memfs help all`" in overview
+
+    everything = project.run("help", "all").stdout
+    assert project.run("--help", "--all").stdout == everything
+    assert set(everyday) < set(described(everything))
+    assert "`memfs bridge --help`" in everything
+    bridge = described(project.run("bridge", "--help").stdout)
+    listed = [command.name for command in catalog.listed_commands()]
+    assert sorted([*described(everything), *bridge]) == sorted([*listed, "bridge"])
+
+
+@pytest.mark.parametrize("word", catalog.names_in())
+def test_the_help_of_a_first_word_names_the_commands_under_it(word):
+    found, _ = catalog.find([word, "--help"])
+    printed = help.family(found) if isinstance(found, list) else help.of_command(found)
+    assert not printed.startswith("None")
+    assert all(each.name in printed for each in catalog.commands_under(word, catalog.names_in()[word]))
 
 
 @pytest.mark.parametrize("command", list(catalog.commands()), ids=lambda command: command.name)

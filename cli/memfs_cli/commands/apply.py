@@ -2,7 +2,7 @@ from memfs_cli.receipts import decision_lines
 
 GROUP = "Review"
 USAGE = """\
-Make the changes of approved proposals.
+Carry out proposals that have been approved.
 
 Usage:
   memfs apply [options] [<proposal>...]

@@ -13,7 +13,7 @@ Usage:
 An approval holds for the exact text and base revision that `memfs proposals` showed.
 
 Options:
-  --all                 Every open proposal, but for erasures, outdated ones, and two that
+  --all                 Every open proposal except erasures, outdated ones, and two that
                         change one memory. It names those.
   --import=ID           Every open proposal of this import.
   --apply               Apply them too.

@@ -22,13 +22,13 @@ _NEED_AN_ACTION = (
 
 GROUP = "Correct"
 USAGE = """\
-Correct a memory or, with no action, show its whole past.
+Mark a memory as wrong, revise it, confirm it or erase it. With no action, show its past.
 
 Usage:
   memfs correct [options] [--tags=TAGS]... [--path=GLOB]... [--allow=RULE]... <handle>
 
 Actions:
-  wrong, stale          Mark it contested, and take it out of recall.
+  wrong, stale          Stop giving it to agents. Its status becomes contested.
   duplicate             The same, naming the original with --duplicate-of.
   superseded            Take it out of recall, naming its --replacement.
   hide, mark_sensitive  Keep it, but take it out of recall. Also: sensitive.
@@ -36,7 +36,7 @@ Actions:
   restore               Undo any of those. Also: undo, active.
   confirm               Say that it still holds for its files as they are now.
   revise                Change its text: by the options below or, with none of them, from stdin or $EDITOR.
-  redact, delete        Erase all of its text, for good. Both follow its copies, and redact its source too.
+  redact, delete        Erase its text and its copies for good. redact erases its original too.
 
 An agent's correction of a reviewed memory is a proposal, and recall shows it as an objection.
 If it hides, marks sensitive or erases, the text leaves recall while the proposal waits.
@@ -53,7 +53,7 @@ Options:
   --path=GLOB           The new paths. May be repeated; '' for none.
   --summary=TEXT        The new summary; '' for none. Without it, a changed body drops the old one.
   --expires=DATE        The new review date; '' for none.
-  --find=TEXT           A passage that stands once in the body.
+  --find=TEXT           A passage to change, which must occur once in the body.
   --replace=TEXT        What to put in its place.
   --expected-revision=N  Refuse if the memory is no longer at this revision.
   --preview             Show what would happen, and write nothing.

@@ -4,7 +4,7 @@ from memfs_cli.commands import Lines
 
 GROUP = "Publish"
 USAGE = """\
-Say, as Markdown for a reviewer, what this branch does to the project's memory.
+Show a reviewer, in Markdown, what this branch does to the project's memory.
 
 Usage:
   memfs diff [options] <ref>

@@ -11,14 +11,14 @@ from memfs_cli.commands import Lines
 GROUP = "Correct"
 JSON_KEY = "drifted"
 USAGE = """\
-List memories whose code has moved on, worst first, with the commands that settle each.
+List the memories whose code has changed, worst first, and say how to settle each.
 
 Usage:
   memfs drift [options]
 
 A definition that a memory names has changed or gone, one of its files was deleted, renamed
 or largely rewritten, or a glob matches nothing. If the memory still holds,
-`memfs correct ID --action confirm` anchors it anew.
+`memfs correct ID --action confirm` says so.
 Under GitHub Actions, what it finds also appears as annotations.
 
 Options:

@@ -18,15 +18,15 @@ _MOST_NAMED = 10
 GROUP = "Start"
 WITHOUT = ("--project", "--scope-key")
 USAGE = """\
-Create .sibyl/ here, import notes, export them and verify the result.
+Start a memory for this project in .sibyl/, from the notes that it already has.
 
 Usage:
   memfs init [options] [--import=PATH]... [<path>...]
 
 With no path it finds the project's decision records and agents' rules and notes, and at a
 terminal asks whether to import them. It never takes what is private or ignored.
-It touches nothing else in the project, and is safe to run again.
-A Sibyl export in .sibyl/memory is adopted.
+It then exports the memory and verifies it. It touches nothing else in the project,
+and is safe to run again. If Sibyl has an export in .sibyl/memory, that is imported too.
 
 Options:
   --import=PATH         A file or folder of notes, or `auto` for all that it finds.
@@ -81,7 +81,7 @@ def show(result: Initialised) -> Lines:
 def _drift_lines(result: Initialised) -> Lines:
     worst = {found.id: found for found in reversed(result.drifted)}
     if worst:
-        yield f"\n{plural(len(worst), 'note')} may be out of date with the code (`memfs drift`):"
+        yield f"\n{plural(len(worst), 'memory')} may be out of date with the code (`memfs drift`):"
     for found in [*reversed(worst.values())][:_MOST_DRIFTED]:
         if found.reference:
             yield f"  {preview(found.title, 50)}: {flatten(found.reference.describe())}"

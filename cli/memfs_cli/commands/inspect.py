@@ -2,7 +2,7 @@ from memfs_cli.receipts import inspection_lines
 
 GROUP = "Review"
 USAGE = """\
-Show a memory with its revisions, its lineage and every audit event that touched it.
+Show a memory with its revisions, what it was made from, and who did what to it.
 
 Usage:
   memfs inspect [options] <handle>

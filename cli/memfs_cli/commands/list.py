@@ -19,7 +19,7 @@ Options:
   --tags=TAGS           Also --tag: only memories with all of these tags.
   --status=STATUS       Only these statuses: active, proposed, superseded, contested, ...
   --scope=SCOPE         Only this scope.
-  -a, --all             Include what is not recallable.
+  -a, --all             Include retired, hidden and proposed memories too.
   --all-projects        List every project on this machine.
   -l, --limit=N         At most this many; 0 for no limit [default: 50].
 
@@ -47,7 +47,7 @@ def show(result: Listing) -> Lines:
     if result.more:
         yield "There are more; --limit 0 lists them all."
     if not result.memories:
-        yield "No memory matches. --all includes what is not recallable."
+        yield "No memory matches. --all includes what is no longer current."
 
 
 def _row(memory: Summary) -> tuple[str, ...]:

@@ -3,6 +3,7 @@ import os
 from functools import cache
 
 import memfs
+from memfs.errors import install_hint
 from memfs_cli.commands import Arguments
 
 GROUP = "Connect"
@@ -30,10 +31,8 @@ def run(arguments: Arguments) -> None:
     try:
         from memfs_cli.server.serving import serve
     except ImportError as error:
-        from memfs.setup.agents import INSTALL_MCP
-
-        message = f"The MCP server needs version 2 of the `mcp` package: {error.msg}."
-        raise memfs.MemfsError("missing_extra", message, INSTALL_MCP) from None
+        message = f"The MCP server needs the `mcp` extra, with version 2 of that package: {error.msg}."
+        raise memfs.MemfsError("missing_extra", message, install_hint("mcp")) from None
     # A client that does not expand a variable in its settings passes the placeholder on.
     if os.environ.get("MEMFS_HOME", "").startswith("${"):
         del os.environ["MEMFS_HOME"]

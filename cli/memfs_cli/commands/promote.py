@@ -7,7 +7,7 @@ from memfs_cli.projects import workspace_with
 
 GROUP = "Share"
 USAGE = f"""\
-Make a candidate, or a raw memory, into a memory of a wider scope.
+Turn a candidate from `reflect`, or a private memory, into a memory of a wider scope.
 
 Usage:
   memfs promote [options] [--related-to=IDS]... [--task=IDS]... [--allow=RULE]... <handle>

@@ -5,14 +5,15 @@ from memfs_cli.user_input import new_body
 
 GROUP = "Write"
 USAGE = """\
-Store a memory.
+Store a memory. It is private unless you give a --scope.
 
 Usage:
   memfs remember [options] [--tags=TAGS]... [--path=GLOB]... [--allow=RULE]... <title> [<body>]
 
 With no body, it is read from stdin unless that is a terminal; in a loop that reads stdin,
 give '' as the body. The same text twice is one memory, and a title that is taken
-replaces nothing. From an agent, all but private memory is a proposal.
+replaces nothing. What an agent adds outside private memory is reviewed: by the pull
+request if it is on a branch, and otherwise as a proposal.
 
 Options:
   -k, --type=TYPE       Also --kind: note (the default), decision, rule, procedure, warning, ...

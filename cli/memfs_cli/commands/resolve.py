@@ -15,7 +15,7 @@ from memfs_cli.user_input import read_text
 
 GROUP = "Correct"
 USAGE = """\
-Show the memories that two branches changed in different ways, and join them.
+Settle merge conflicts in memory, and memories that two branches changed differently.
 
 Usage:
   memfs resolve [options] [--allow=RULE]... [<handle>]

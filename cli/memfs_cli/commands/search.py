@@ -13,7 +13,7 @@ Find the memories that best match some words or a question.
 Usage:
   memfs search [options] [--type=TYPE]... [--tags=TAGS]... [--path=PATH]... <query>...
 
-Any text is a query. Words in double quotes must stand together.
+Any text is a query. Words in double quotes are matched as a phrase.
 
 Options:
   -k, --type=TYPE       Only these types.

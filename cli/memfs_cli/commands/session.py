@@ -3,7 +3,7 @@ from memfs_cli.commands import Arguments, Lines
 
 GROUP = "Read"
 USAGE = """\
-Print what to know on waking: open tasks, standing rules and what is recent.
+Print an agent's briefing: pinned memories, open tasks, rules and what is recent.
 
 Usage:
   memfs session [options] [<query>...]

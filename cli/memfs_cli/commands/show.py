@@ -7,7 +7,8 @@ Show one memory.
 Usage:
   memfs show [options] <handle>
 
-A handle is an id, the start of one, a slug, a title or the path of a note.
+Name it by its id, the start of its id, its title, the title in lower case with hyphens,
+or the path of its note.
 
 Example:
   memfs show use-pnpm

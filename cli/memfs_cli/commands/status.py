@@ -44,7 +44,7 @@ def show(result: Status) -> Lines:
         if mount.waiting or mount.problem:
             yield f"{mount.scope}:{mount.key}: {mount.problem or 'writes are waiting: `memfs sync`.'}"
     if result.drifted:
-        yield f"{plural(len(result.drifted), 'memory')} about code that has moved on: `memfs drift`."
+        yield f"{plural(len(result.drifted), 'memory')} may be out of date with the code: `memfs drift`."
     if result.diverged:
         yield f"warning: {plural(len(result.diverged), 'memory')} diverged between branches: `memfs resolve`."
     if result.damaged_objects:

@@ -2,7 +2,7 @@ from memfs_cli.commands import correct
 
 GROUP = "Correct"
 USAGE = """\
-Take a memory out of recall and exports. `memfs correct --action restore` undoes it.
+Retire a memory, so that it is no longer recalled or exported. `memfs correct --action restore` undoes it.
 
 Usage:
   memfs tombstone [options] <handle>

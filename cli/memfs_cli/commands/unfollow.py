@@ -3,7 +3,7 @@ from memfs_cli.commands import Lines
 
 GROUP = "Start"
 USAGE = """\
-Stop following imported files or folders.
+Stop keeping memories in step with the files that they were imported from.
 
 Usage:
   memfs unfollow [options] <path>...

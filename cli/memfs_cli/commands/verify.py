@@ -7,18 +7,19 @@ from memfs_cli.commands import Arguments, Lines
 
 GROUP = "Publish"
 USAGE = """\
-Prove that the store is whole, and that the projection is intact and current.
+Check that the store is intact, and that its exports are current.
 
 Usage:
   memfs verify [options] [<dir>]
 
-With no folder it checks every output of the project. It uses no cache and writes nothing.
+With no folder it checks every export of the project. It reads the store itself, not the
+cache, and changes no committed file.
 Under GitHub Actions, what it finds also appears as annotations.
 
 Options:
   --allow-stale         Accept what a branch leaves: new, edited and deleted notes, and older pages.
-  --base=REF            Gate what is new since REF. Fail on an altered object, an undone erasure,
-                        or an agent's change that no note shows.
+  --base=REF            Also check what is new since REF. Fail on a secret, an altered object, an
+                        undone erasure, or an agent's change that no note shows.
   --fail-on-drift       With --base, fail if the code's changes may make a memory false. Uses the cache.
   --strict              Also fail on warnings, and run the policy gate on the whole store.
   --manifest-only       Check a folder against its own manifest. Needs no store.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 GROUP = "Publish"
 USAGE = """\
-Keep STALE.md true while the store, the settings and the outputs change.
+Keep running, and note in STALE.md whenever an export falls out of date.
 
 It checks once at the start, then prints one line for each event, until Ctrl-C. With --json
 each line is an object. It waits while git is at work, or stopped in a merge or rebase.

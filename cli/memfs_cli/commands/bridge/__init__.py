@@ -10,6 +10,22 @@ if TYPE_CHECKING:
     from memfs.bridge.carrying import Carried
 
 GROUP = "Share"
+SUMMARY = "Share notes among agents that have fixed roles."
+ABOUT = """\
+The bridge is a git repository in which agents with fixed roles, on different
+machines, share their notes. You need it only if you run such a fleet: a
+project's memory works without it.
+
+Each note is an entry, and to carry entries is to copy them into the bridge.
+The write-set says which paths each role may write. The gateway is the git
+remote that all roles push to.
+"""
+EXAMPLE = """\
+  memfs bridge init bridge
+  memfs bridge carry --from notes --repo bridge --role executor \\
+    --write-set bridge/write-set.json
+  memfs bridge commit --repo bridge
+"""
 LIBRARY = "memfs.bridge"
 WITHOUT = ("--project", "--actor")
 WITHOUT_JSON = ("--project", "--actor", "--json")

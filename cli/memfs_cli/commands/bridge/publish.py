@@ -6,7 +6,7 @@ WITHOUT = ()
 USAGE = """\
 Put memories of this project in the bridge's memory/shared/.
 
-Each must be recallable. An entry is never edited or deleted, so it outlives a later correction.
+Each must be current. An entry is never edited or deleted, so it outlives a later correction.
 
 Usage:
   memfs bridge publish [options] <id>...

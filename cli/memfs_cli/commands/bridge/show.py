@@ -4,7 +4,7 @@ from memfs_cli.commands.bridge import WITHOUT_JSON, print_verbatim
 
 WITHOUT = WITHOUT_JSON
 USAGE = """\
-Print one entry of the bridge as it stands.
+Print one entry of the bridge exactly as it is.
 
 The name is its file's, the one that it declares, or its path in the bridge.
 

@@ -15,7 +15,7 @@ and rules stay as they are. Private memory is never exported.
 
 Options:
   --format=FORMAT       agents-md, claude-md, claude-rules, cursor or copilot. [default: agents-md]
-  -T, --type=TYPE       These types instead. The choice sticks to the output.
+  -T, --type=TYPE       These types instead. The choice is remembered.
   --reset               Go back to the usual types.
   --remove              Delete what memfs wrote there, and stop refreshing it.
   --preview             Show what would happen, and write nothing.

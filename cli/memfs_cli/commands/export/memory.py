@@ -11,7 +11,7 @@ Write the project's memory as Markdown that agents can grep.
 Usage:
   memfs export [memory] [options] [--type=TYPE]... [--task-status=LIST]...
 
-Options stick to the output that they are given for, and a new output starts from
+Each folder remembers the options that you gave for it, and a new one starts with
 those of .sibyl/memory. Private memory is never exported. Without --output, the
 project's other outputs are refreshed too, and a merge's conflicts in them are settled.
 On the default branch, it first records the committed changes of followed files.
@@ -28,7 +28,7 @@ Options:
   --no-handbook         Leave handbook.md out.
   --writable            Leave the files writable.
   --no-writable         Make the files read-only. The default.
-  --reset               Start from the defaults instead of the options that stuck.
+  --reset               Start from the defaults instead of the remembered options.
   --force               Write into a folder that holds other files, or another project's export.
   --remove              Delete what memfs wrote there, and stop refreshing it.
   --preview             Show what would happen, and write nothing.

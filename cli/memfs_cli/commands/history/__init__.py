@@ -5,6 +5,10 @@ from collections.abc import Mapping
 from memfs_cli.commands import Lines
 
 GROUP = "Read"
+ABOUT = """\
+History says what happened to the code, with an episode for each commit,
+agent session and run.
+"""
 
 
 def banner(stale: bool) -> list[str]:

@@ -7,6 +7,7 @@ from memfs_cli.commands import Arguments, Lines
 from memfs_cli.receipts import receipt_lines
 
 GROUP = "Connect"
+ABOUT = "Add an agent's session or a job's run to `memfs history`.\n"
 OPTIONS = """\
 Options:
   --summary=TEXT        What was done, in a few lines. The first is the title.

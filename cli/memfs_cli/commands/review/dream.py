@@ -4,7 +4,7 @@ from memfs_cli.commands import Arguments, Lines
 from memfs_cli.commands.review import drain
 
 USAGE = """\
-Reflect on new raw notes, review the candidates, and look for memories in trouble. For cron or CI.
+Tidy up, from cron or CI: reflect on new private memories, and look for ones in trouble.
 
 Without --apply it is a dry run. With it, citation totals are published to the project too.
 

@@ -6,7 +6,7 @@ from memfs_cli.commands import Arguments
 from memfs_cli.commands.setup import OPTIONS
 
 USAGE = f"""\
-Let git merge the projection, and keep it true after merges and checkouts.
+Let git merge the exported Markdown, and keep it current after merges and checkouts.
 
 It defines a merge driver in this clone, adds a line to the post-merge, post-checkout, post-commit
 and post-rewrite hooks, and excludes memory from Prettier, markdownlint and pre-commit's fixers

@@ -4,6 +4,7 @@ from memfs.core.spaces import Space
 from memfs_cli.commands import Lines
 
 GROUP = "Share"
+ABOUT = "A space is a named filter that limits which memories an agent recalls.\n"
 
 
 def show(space: Space) -> Lines:

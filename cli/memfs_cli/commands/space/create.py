@@ -1,12 +1,12 @@
 WITHOUT = ("--scope-key",)
 USAGE = """\
-Name a filter over memory, to bound what an agent recalls. Only a person can.
+Name a filter over memory, to limit what an agent recalls. Only a person can.
 
 Usage:
   memfs space create [options] [--scope=SCOPE]... [--type=TYPE]... [--tags=TAGS]... [--path=GLOB]... <name>
 
 A memory is in the space if it fits each kind of filter that is given, by any one value.
-A space bounds recall, not access to files.
+A space limits recall, but does not stop an agent from reading files.
 
 Options:
   --scope=SCOPE         These scopes, with commas between them; team:KEY for one mounted store.
