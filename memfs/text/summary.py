@@ -1,13 +1,15 @@
 """A memory's summary: one or two sentences that say what it says. Exported bytes depend on it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal
 
 from memfs.model.content import MAX_SUMMARY_CHARS, Content, own_summary
 from memfs.model.text import preview
 from memfs.text.markdown import split_fences
+
+_Role = Literal["decision", "overview", "aside", "other"]
 
 _CHARS = 240
 _WINDOW = 20_000
@@ -33,6 +35,10 @@ _HEADER_KEY = (
     r"|owners?|reviewers?|tags|type|version|id|title|feature name|technical story|supersede[sd](?: by)?"
     r"|related(?: \w+)?|(?:\w+ )?(?:pr|issue|ticket)|applies to|source"
 )
+# These start with a line feed, which is searched for far faster than the start of a line is.
+_HEADING = r"\n[ \t>]*(#+(?![^ \t\n]).*)"
+_UNDERLINED = r"\n\n[ \t]*([^\s#].*)\n(?:(={3,})|-{3,})[ \t]*(?=\n|$)"
+_UP_TO_A_COLON = r"\n([^\n:]{1,60}:[*_]{0,2})(?!\S)"
 _BULLET = r"(?:[-*+]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?"
 _LABELLED = r"[*_]{0,2}([^\W\d_][\w ;#-]{0,30}?)[*_]{0,2} ?:[*_]{0,2}(?: +(.*)|$)"
 _EMPHASISED = r"[*_]{1,2}[^*_]{1,40}(?<![.!])[*_]{1,2}"
@@ -51,23 +57,11 @@ _LAST_SENTENCE_END = (
 )
 
 
-class _Paragraph(NamedTuple):
-    # The headings that it stands under, outermost first, in lower case and without numbers or marks.
-    headings: tuple[str, ...]
-    lines: list[str]
-
-
 def summary_of(content: Content, type_: str) -> str:
     """Give a memory's own summary, else a decision's outcome, else its first prose. "" if it has none."""
     if own := own_summary(content):
         return _sentences(own, MAX_SUMMARY_CHARS)
-    window = content.body[:_WINDOW].lstrip()
-    opening, _, rest = window.partition("\n")
-    # Most memories open with a paragraph of plain prose, and an export sums up thousands.
-    is_plain = opening[:1].isalpha() and ":" not in opening[:34] and not opening.endswith(":")
-    if is_plain and rest[:1] in ("", "\n") and "<!--" not in opening and not _may_conclude(rest, type_):
-        return _sentences(_without_marks(opening[:_PARAGRAPH_CHARS]), _CHARS)
-    return _sentences(_gist(window, type_), _CHARS)
+    return _sentences(_gist(content.body[:_WINDOW], type_), _CHARS)
 
 
 def headline(title: str, summary: str) -> str:
@@ -87,68 +81,72 @@ def repeats(title: str, summary: str) -> bool:
     )
 
 
-def _may_conclude(text: str, type_: str) -> bool:
-    """Whether a later part of the text may state the outcome or sum it up."""
-    if type_ == "decision" and (":" in text or "#" in text or "\n--" in text or "\n==" in text):
-        return True
-    return "#" in text and bool(re.search(rf"(?i)# \W{{0,9}}(?:{_DECISION}|{_OVERVIEW})\W*?\n", text))
-
-
 def _gist(text: str, type_: str) -> str:
     if "<!--" in text:
         text = re.sub(r"(?s)(`[^`\n]*`)|<!--.*?(?:-->|\Z)", r"\1", text)
     parts = split_fences(text)
-    meant = [
-        each for each in _paragraphs("\n\n".join(parts[::2])) if not any(map(_is_aside, each.headings[-2:]))
-    ]
-    if prose := next(filter(None, map(_first_prose, _choices(meant, type_))), ""):
+    decisions, overviews, meant = _sections("\n\n".join(parts[::2]))
+    if type_ == "decision" and (prose := _first_prose(_stated_outcome(meant))):
         return prose
+    for sections in (decisions, overviews, meant):
+        if sections and (prose := _first_prose(_paragraphs(sections))):
+            return prose
     # A memory may be no more than a command, or a few settings.
     lines = [line for block in parts[1::2] for line in block.split("\n")[1:-1]]
-    return " ".join(
-        lines or [line for each in meant for line in each.lines if not _is_header(line, known=True)]
-    )
+    settings = (line for each in _paragraphs(meant) for line in each if not _is_header(line, known=True))
+    return " ".join(lines or settings)
 
 
-def _choices(paragraphs: list[_Paragraph], type_: str) -> Iterator[list[_Paragraph]]:
-    """Where to look for the gist, best first."""
-    if type_ == "decision":
-        yield _stated_outcome(paragraphs)
-    for names in (_DECISION, _OVERVIEW):
-        yield [each for each in paragraphs if _is_under(each.headings, names)]
-    yield paragraphs
-
-
-def _paragraphs(text: str) -> Iterator[_Paragraph]:
-    headings: dict[int, str] = {}
-    lines: list[str] = []
-    for line in (*text.split("\n"), ""):
-        line = line[:_PARAGRAPH_CHARS].strip().lstrip("> ")
-        name = line.lstrip("#")
-        level = len(line) - len(name) if name[:1] in ("", " ") else 0
-        if len(lines) == 1 and len(line) > 2 and not line.strip("=" if line[0] == "=" else "-"):
-            level, name = 1 if line[0] == "=" else 2, lines.pop()
-        if line and not level:
-            if line[0].isalpha() or not re.match(_NO_PROSE, line):
-                lines.append(line)
-            continue
-        if lines:
-            yield _Paragraph(tuple(headings.values()), lines)
-            lines = []
-        if level:
-            headings = {depth: each for depth, each in headings.items() if depth < level}
-            headings[level] = name.lower().strip(" \t*_:#.0123456789")
+def _sections(text: str) -> tuple[list[str], list[str], list[str]]:
+    """Split a text at its headings. Returns the decisions, the overviews, and all sections but the asides."""
+    text = f"\n\n{text}"
+    if "\n---" in text or "\n===" in text:
+        text = re.sub(_UNDERLINED, lambda found: f"\n\n{'#' if found[2] else '##'} {found[1]}\n", text)
+    parts = re.split(_HEADING, text) if "#" in text else [text]
+    decisions, overviews, meant = [], [], parts[:1]
+    headings: tuple[str, ...] = ()
+    for at in range(1, len(parts), 2):
+        headings, role = _under(headings, parts[at])
+        if role != "aside":
+            meant.append(parts[at + 1])
+        if role == "decision":
+            decisions.append(parts[at + 1])
+        elif role == "overview":
+            overviews.append(parts[at + 1])
+    return decisions, overviews, meant
 
 
 # A project's records share their headings.
 @lru_cache(maxsize=1024)
-def _is_aside(heading: str) -> bool:
-    return bool(re.fullmatch(_ASIDE, heading))
+def _under(earlier: tuple[str, ...], heading: str) -> tuple[tuple[str, ...], _Role]:
+    """Give the headings that a section stands under, outermost first, and what they make of it."""
+    headings = (*(each for each in earlier if _level(each) < _level(heading)), heading[:_PARAGRAPH_CHARS])
+    names = [each.lower().strip(" \t*_:#.0123456789") for each in headings]
+    if any(re.fullmatch(_ASIDE, name) for name in names[-2:]):
+        return headings, "aside"
+    if any(re.fullmatch(rf"\W*(?:{_DECISION})\W*", name) for name in names):
+        return headings, "decision"
+    is_overview = any(re.fullmatch(rf"\W*(?:{_OVERVIEW})\W*", name) for name in names)
+    return headings, "overview" if is_overview else "other"
 
 
-@lru_cache(maxsize=1024)
-def _is_under(headings: tuple[str, ...], names: str) -> bool:
-    return any(re.fullmatch(rf"\W*(?:{names})\W*", name) for name in headings)
+def _level(heading: str) -> int:
+    return len(heading) - len(heading.lstrip("#"))
+
+
+def _paragraphs(sections: Iterable[str]) -> Iterator[list[str]]:
+    """Yield the lines of prose in each paragraph. Most texts are read no further than their first."""
+    for section in sections:
+        lines: list[str] = []
+        for line in section.split("\n"):
+            if line := line[:_PARAGRAPH_CHARS].strip().lstrip("> "):
+                if line[0].isalpha() or not re.match(_NO_PROSE, line):
+                    lines.append(line)
+            elif lines:
+                yield lines
+                lines = []
+        if lines:
+            yield lines
 
 
 def _label(line: str) -> re.Match[str] | None:
@@ -156,24 +154,24 @@ def _label(line: str) -> re.Match[str] | None:
     return re.match(f"(?:{_BULLET})?{_LABELLED}", line) if ":" in line else None
 
 
-def _stated_outcome(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
-    """Find a line such as "Decision: …", with what follows it."""
-    for number, (headings, lines) in enumerate(paragraphs):
-        for at, line in enumerate(lines):
-            labelled = _label(line)
+def _stated_outcome(sections: list[str]) -> Iterable[list[str]]:
+    """Find a line such as "Decision: …", and give the paragraphs from there on."""
+    for number, section in enumerate(sections):
+        for opening in re.finditer(_UP_TO_A_COLON, section) if ":" in section else ():
+            labelled = _label(opening[1].strip().lstrip("> "))
             if labelled and re.fullmatch(_DECISION, labelled[1].lower()):
-                return [_Paragraph(headings, lines[at:]), *paragraphs[number + 1 :]]
-    return []
+                return _paragraphs([section[opening.start() :], *sections[number + 1 :]])
+    return ()
 
 
-def _first_prose(paragraphs: list[_Paragraph]) -> str:
+def _first_prose(paragraphs: Iterable[list[str]]) -> str:
     """Join the first paragraph that is no header. One that ends in a colon goes on in the next."""
     text = ""
-    for _, lines in paragraphs:
+    for lines in paragraphs:
         for line in lines:
             if not text and _is_header(line):
                 continue
-            if bullet := re.match(_BULLET, line):
+            if not line[0].isalpha() and (bullet := re.match(_BULLET, line)):
                 line = line[bullet.end() :]
                 text += ";" if text[-1:] not in ("", *".:;,!?") else ""
             text = f"{text} {line}".lstrip()
