@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memfs.core.checkout import Checkout
-from memfs.sources.following import SourceChange, current_state, has_documents, last_changes
+from memfs.sources.following import SourceChange, current_state, followed_roots, last_changes
 from memfs.store.store import retry_on_missing_content
 from memfs.verify.report import Problem
 
@@ -34,7 +34,7 @@ def source_problems(checkout: Checkout, *, allow_stale: bool) -> Iterator[Proble
 
 
 def _changes(checkout: Checkout) -> list[SourceChange]:
-    if not has_documents(checkout) or current_state(checkout):
+    if not followed_roots(checkout) or current_state(checkout):
         return last_changes(checkout)
     from memfs.sources.differences import find_differences
 

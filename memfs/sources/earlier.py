@@ -10,7 +10,7 @@ from memfs.model.encoding import without_empty
 from memfs.model.ids import short_digest
 from memfs.model.plan import Edit, edit_with_text
 from memfs.model.revision import Revision
-from memfs.sources.following import SourceChange
+from memfs.sources.following import SourceChange, followed_roots
 from memfs.sources.locating import Source, SourceFile, gather
 from memfs.sources.readers import companions
 from memfs.store.origins import one_from_each_root, states_by_origin, vanished_from
@@ -58,7 +58,7 @@ def earlier_sources(stores: Sequence[Store]) -> list[Source]:
 
 
 def followed_sources(checkout: Checkout) -> list[Source]:
-    roots = set(checkout.project.label_values("document")) - set(checkout.settings.unfollowed)
+    roots = followed_roots(checkout)
     return [source for source in earlier_sources([checkout.project]) if source.name in roots] if roots else []
 
 

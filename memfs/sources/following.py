@@ -83,7 +83,7 @@ def following(command: Callable[Concatenate[_Context, _P], _R]) -> Callable[Conc
 def follow(checkout: Checkout, *, is_locked: bool) -> None:
     """Have the project's store answer from followed files, until the checkout is next reloaded."""
     checkout.use_overlay(None)
-    if not has_documents(checkout) or _reuse(checkout):
+    if not followed_roots(checkout) or _reuse(checkout):
         return
     from memfs.sources.overlaying import overlay_differences
 
@@ -98,11 +98,13 @@ def follow(checkout: Checkout, *, is_locked: bool) -> None:
 def last_changes(checkout: Checkout) -> list[SourceChange]:
     """Say how the followed files differed from the store when they were last compared."""
     with checkout.as_recorded():
-        return [SourceChange(*each) for each in checkout.project.cache.memo(FOLLOWED_CHANGES) or ()]
+        changes = checkout.project.cache.memo(FOLLOWED_CHANGES) if followed_roots(checkout) else None
+    return [SourceChange(*each) for each in changes or ()]
 
 
-def has_documents(checkout: Checkout) -> bool:
-    return checkout.project.has_label("document")
+def followed_roots(checkout: Checkout) -> set[str]:
+    """Name the files and folders of the project that are followed."""
+    return set(checkout.project.label_values("document")).difference(checkout.settings.unfollowed)
 
 
 def current_state(checkout: Checkout) -> State | None:

@@ -10,7 +10,7 @@ from memfs.errors import MemfsError
 from memfs.model.content import is_within
 from memfs.model.operation import FOLLOW, FOLLOWS
 from memfs.model.plan import Plan
-from memfs.sources.following import SourceChange, current_state, has_documents
+from memfs.sources.following import SourceChange, current_state, followed_roots
 from memfs.system.files import StrPath, locate, path_as_text, relative_to
 
 
@@ -22,7 +22,7 @@ class Unfollowed(NamedTuple):
 def record_followed(tx: Transaction, *, preview: bool) -> list[SourceChange]:
     """On the default branch, record the changes of followed files that are committed."""
     checkout = tx.checkout
-    if not has_documents(checkout):
+    if not followed_roots(checkout):
         return []
     refs = checkout.review.refs
     # Outside git nothing is committed or merged, so only a person's word counts.

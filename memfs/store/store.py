@@ -135,9 +135,6 @@ class Store:
         sql = "SELECT DISTINCT value FROM labels WHERE name = ? AND value >= ? AND value < ?"
         return [value for (value,) in self.sql(sql, (name, start, stop))]
 
-    def has_label(self, name: str) -> bool:
-        return bool(self.sql("SELECT 1 FROM labels WHERE name = ? LIMIT 1", (name,)))
-
     def labels_of(self, name: str, query: Query) -> list[tuple[str, str]]:
         """Pair the id of each matching record with each value that it has for a label."""
         condition, parameters = query.condition()
