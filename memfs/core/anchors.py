@@ -101,7 +101,7 @@ def _anchor_names(root: str, texts: Sequence[Content], *, is_confirmation: bool)
     from memfs.evidence.sealing import seal
     from memfs.evidence.trees import Codebase
 
-    tree = Codebase(root, names_in(mentions for _, mentions in mentioning)).work_tree
+    tree = Codebase(root, names_in(mentions for _, mentions in mentioning), quick=True).work_tree
     try:
         taken = [(text, anchor_mentions(tree, mentions, note_of(text))) for text, mentions in mentioning]
     except MemfsError:

@@ -34,8 +34,10 @@ _TO_WORDS = bytes(
 class Codebase:
     """Searches a project for a fixed set of names, reading each version of a file once."""
 
-    def __init__(self, root: str, names: Collection[str]) -> None:
+    def __init__(self, root: str, names: Collection[str], *, quick: bool = False) -> None:
+        """A `quick` search spares listing the files, and may miss one that is both tracked and ignored."""
         self.root = root
+        self._quick = quick
         # A partial clone would otherwise fetch what it lacks.
         self.git = Git(root, "-c", "protocol.allow=never", environment={"GIT_NO_LAZY_FETCH": "1"})
         self._names = set(names)
@@ -130,14 +132,20 @@ class Codebase:
 
     @cached_property
     def _work_tree_candidates(self) -> list[Version]:
-        paths: Iterable[str] = self.listed
-        if len(self._names) <= _GREPPED_NAMES:
-            grep = ("grep", "-lzIF", "--no-color", "--no-full-name", "--no-recurse-submodules", "-f", "-")
-            # A project may have more notes than code, and what they hold would be dropped below.
-            places = (*_OUTSIDE_STORE, ":(exclude)*.md")
-            found = self.git.fields_or_empty(*grep, *places, stdin="\n".join(self._names).encode())
-            paths = {*found, *(path for path, tag in self.listed.items() if tag == "?")}
+        paths: Iterable[str]
+        if len(self._names) > _GREPPED_NAMES:
+            paths = self.listed
+        elif self._quick:
+            paths = self._grep("--untracked")
+        else:
+            paths = {*self._grep(), *(path for path, tag in self.listed.items() if tag == "?")}
         return [(path, "") for path in paths if not _is_not_code(path)]
+
+    def _grep(self, *options: str) -> list[str]:
+        grep = ("grep", "-lzIF", "--no-color", "--no-full-name", "--no-recurse-submodules", "-f", "-")
+        # A project may have more notes than code, and what they hold would be dropped anyway.
+        places = (*_OUTSIDE_STORE, ":(exclude)*.md")
+        return self.git.fields_or_empty(*grep, *options, *places, stdin="\n".join(self._names).encode())
 
     def _search(self) -> None:
         if not self._searched:
