@@ -33,7 +33,7 @@ class Proposed(NamedTuple):
     """The very revisions that a proposal would make. Any new text is the proposal's own content."""
 
     action: str
-    revisions: "Sequence[Revision]"
+    revisions: Sequence["Revision"]
 
     @property
     def target(self) -> str:

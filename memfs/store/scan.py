@@ -1,7 +1,7 @@
 """A whole store read straight from its objects, with no cache to trust."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -13,29 +13,28 @@ from memfs.model.operation import BRANCH_NOTES, Operation
 from memfs.model.revision import Recorded
 from memfs.model.vocabulary import TASK
 from memfs.store.objects import CONTENT, OPS, Damage, Objects
-from memfs.system.parallel import parallel_map
+from memfs.system.parallel import alongside
 
 # Gives some hashes, say, for a memory and its text. It may run in another process.
 Deriver = Callable[[Memory, Content], dict[str, str]]
 
 
+# Fewer memories are read in less time than a second process takes to start.
+_WORTH_HALVING = 3000
+
+
 class _Folded(NamedTuple):
-    memory: Memory
+    memories: list[Memory]
     # For each content object that was read: its owner, or what is wrong with it.
     texts: dict[str, str | Damage]
-    derived: dict[str, str]
+    derived: dict[str, dict[str, str]]
 
 
 class Scan:
     """Reads and checks every object, and folds the revisions into memories. It keeps no bodies."""
 
-    def __init__(
-        self, objects: Objects, derive: Deriver | None = None, meanwhile: Callable[[], None] | None = None
-    ) -> None:
-        """`derive` gets each memory that has a text, which saves reading that text again.
-
-        `meanwhile` is called while other cores read the texts of a large store.
-        """
+    def __init__(self, objects: Objects, derive: Deriver | None = None) -> None:
+        """`derive` gets each memory that has a text, which saves reading that text again."""
         self.objects = objects
         self.operations: dict[str, Operation] = {}
         self.histories: dict[str, list[Recorded]] = defaultdict(list)
@@ -48,7 +47,7 @@ class Scan:
         self.derived: dict[str, dict[str, str]] = defaultdict(dict)
         self._named: set[str] = set()
         self._read_operations(objects)
-        self._read_memories(derive, meanwhile)
+        self._read_memories(derive)
         self.erased = {memory.id for memory in self.memories.values() if memory.erased}
         self._recallable: dict[str, list[Memory]] = defaultdict(list)
         for memory in sorted(self.memories.values(), key=newest_first):
@@ -75,32 +74,43 @@ class Scan:
             if not namings(history):
                 self._named.discard(id_)
 
-    def _read_memories(self, derive: Deriver | None, meanwhile: Callable[[], None] | None) -> None:
+    def _read_memories(self, derive: Deriver | None) -> None:
         names, ids = set(self.objects.names(CONTENT)), [*self.histories]
-        folded = parallel_map(partial(self._fold, names, derive), ids, light=True)
-        if meanwhile:
-            meanwhile()
-        for id_, each in zip(self.objects.track(ids, "Checking texts"), folded, strict=True):
-            self.memories[id_] = each.memory
-            for name, owner in each.texts.items():
+        middle = len(ids) // 2 if len(ids) >= _WORTH_HALVING else len(ids)
+        fold_all = partial(self._fold, names, derive)
+        with alongside(partial(fold_all, ids[middle:]), worth_it=middle < len(ids)) as second_half:
+            halves = fold_all(self.objects.track(ids[:middle], "Checking texts")), second_half()
+        for memories, texts, derived in halves:
+            self.memories |= {memory.id: memory for memory in memories}
+            for name, owner in texts.items():
                 self._note_text(name, owner)
-            for key, value in each.derived.items():
-                self.derived[key][id_] = value
+            for key, by_memory in derived.items():
+                self.derived[key] |= by_memory
         # Earlier revisions, reasons, and objects that nothing names.
         for name in names - self.owners.keys():
             self._note_text(name, _owner(self.objects.content(name)))
 
-    def _fold(self, names: set[str], derive: Deriver | None, id_: str) -> _Folded:
-        read: dict[str, Content | Damage] = {}
+    def _fold(self, names: set[str], derive: Deriver | None, ids: Iterable[str]) -> _Folded:
+        folded = _Folded([], {}, defaultdict(dict))
+        # The texts that were read for the memory at hand.
+        texts: dict[str, Content] = {}
 
         def load(name: str) -> Content | None:
-            if name in names and name not in read:
-                read[name] = self.objects.content(name)
-            return content if isinstance(content := read.get(name), Content) else None
+            if name in names:
+                content = self.objects.content(name)
+                folded.texts[name] = _owner(content)
+                if isinstance(content, Content):
+                    texts[name] = content
+            return texts.get(name)
 
-        memory = fold(self.histories[id_], load)
-        derived = derive(memory, text) if derive and (text := load(memory.content)) else {}
-        return _Folded(memory, {name: _owner(content) for name, content in read.items()}, derived)
+        for id_ in ids:
+            memory = fold(self.histories[id_], load)
+            folded.memories.append(memory)
+            if derive and memory.content:
+                for key, value in derive(memory, texts[memory.content]).items():
+                    folded.derived[key][id_] = value
+            texts.clear()
+        return folded
 
     def _note_text(self, name: str, owner: str | Damage) -> None:
         if isinstance(owner, Damage):

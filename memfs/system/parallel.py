@@ -1,9 +1,10 @@
-"""Running a pure function over many items on all of the machine's cores."""
+"""Running pure functions on the machine's other cores."""
 
 import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar, cast
 
 from memfs.system import posix
 
@@ -41,6 +42,37 @@ def parallel_map(
     results = run()
     next(results)
     return results
+
+
+@contextmanager
+def alongside(work: Callable[[], _Result], *, worth_it: bool) -> Iterator[Callable[[], _Result]]:
+    """Start one piece of work in a forked process, and give the call that waits for its result."""
+    if not worth_it or posix.forkable_cores() == 1:
+        yield work
+        return
+    receiving, sending = posix.forking().Pipe(duplex=False)
+
+    def answer() -> None:
+        # With this end open it would outlive a killed parent, and keep that one's locks.
+        receiving.close()
+        with suppress(BaseException):
+            sending.send(work())
+
+    def result() -> _Result:
+        with suppress(EOFError, OSError):
+            return cast(_Result, receiving.recv())
+        # It failed there. Done again here, it raises the error.
+        return work()
+
+    helper = posix.forking().Process(target=answer)
+    with receiving:
+        with sending:
+            helper.start()
+        try:
+            yield result
+        finally:
+            helper.kill()
+            helper.join()
 
 
 def _start_worker(work_at: Callable[[int], Any]) -> None:

@@ -1,5 +1,6 @@
 """A whole verification."""
 
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from hashlib import sha256
@@ -10,20 +11,26 @@ from memfs.model.content import Content
 from memfs.model.memory import Memory
 from memfs.outputs.bundle import is_bundle
 from memfs.outputs.formats import OKF, reviewed_output
+from memfs.outputs.manifest import MANIFEST
 from memfs.outputs.note import render_note
 from memfs.outputs.options import Options
 from memfs.outputs.output import Output, listed, listed_options, typed_output
 from memfs.outputs.pages import Project
 from memfs.outputs.plan import Job
+from memfs.store.objects import Objects
 from memfs.store.scan import Scan
 from memfs.store.settings import Settings
 from memfs.system import posix
 from memfs.system.files import StrPath
+from memfs.system.parallel import alongside
 from memfs.verify.objects import check_store, check_strays
 from memfs.verify.outputs import OutputCheck
 from memfs.verify.report import Problem, Verification, conclude
 
 SourceCheck = Callable[[Checkout], Iterable[Problem]]
+
+# About 3,000 notes. Fewer are checked in less time than a second process takes to start.
+_LARGE_MANIFEST_BYTES = 500_000
 
 
 def verify(
@@ -61,14 +68,11 @@ def _verify(
     project = Project(settings.project_id, settings.project_name)
     options = {o.name: listed_options(settings, o.name) for o in outputs if o.name in settings.outputs}
     outputs.sort(key=lambda output: not output.has_manifest)
-    checks: list[OutputCheck] = []
-    scan = Scan(
-        objects,
-        derive=partial(_hash_notes, project, options),
-        # Checking files against their manifest needs no store.
-        meanwhile=lambda: checks.extend(OutputCheck(output, allow_stale=allow_stale) for output in outputs),
-    )
-    problems = [*check_store(scan, ".sibyl"), *check_strays(objects)]
+    without_store = partial(_check_files, objects, outputs, allow_stale=allow_stale)
+    with alongside(without_store, worth_it=any(map(_is_large, outputs))) as checked:
+        scan = Scan(objects, derive=partial(_hash_notes, project, options))
+        strays, checks = checked()
+    problems = [*check_store(scan, ".sibyl"), *strays]
     if settings.conflicted:
         message = "It holds merge conflict markers."
         problems.append(Problem("conflicted", ".sibyl/memfs.json", message, "Run `memfs export`."))
@@ -119,6 +123,18 @@ def _advise_on_branch(checkout: Checkout, problems: list[Problem]) -> list[Probl
     remedy = "On a branch, run `memfs verify --allow-stale`. The default branch exports after the merge."
     lagging = ("out_of_date", "orphaned_file")
     return [each._replace(remedy=remedy) if each.code in lagging else each for each in problems]
+
+
+def _check_files(
+    objects: Objects, outputs: list[Output], *, allow_stale: bool
+) -> tuple[list[Problem], list[OutputCheck]]:
+    """Make the checks that read no object."""
+    return [*check_strays(objects)], [OutputCheck(output, allow_stale=allow_stale) for output in outputs]
+
+
+def _is_large(output: Output) -> bool:
+    manifest = f"{output.folder}/{MANIFEST}"
+    return os.path.isfile(manifest) and os.path.getsize(manifest) > _LARGE_MANIFEST_BYTES
 
 
 def _hash_notes(

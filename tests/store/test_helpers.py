@@ -6,6 +6,7 @@ import pytest
 
 STARTS = {
     "before any result": "for _ in [parallel_map(bytes, [100_000] * 500)]:",
+    "one piece of work": "with alongside(lambda: bytes(10_000_000), worth_it=True):",
     "many items": "for _ in parallel_map(bytes, [10_000] * 5_000):",
 }
 
