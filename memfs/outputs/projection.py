@@ -188,7 +188,7 @@ class ByManifest(Ownership):
         merged = bool(repository and (repository.mid_operation() or (previous and previous.unfinished)))
         doubtful = {path for path in paths if merged or path not in self._claims}
         if repository and doubtful:
-            modified = set(Git(folder).files("--modified")) - unmerged(folder)
+            modified = set(Git(folder).files("--modified")).difference(unmerged(folder))
             return set(paths) - (doubtful & (set(Git(folder).files()) - modified))
         return set(paths)
 

@@ -23,9 +23,14 @@ def both_sides(text: str) -> list[str]:
     return [re.sub(_CONFLICT, side, text) for side in (r"\1", r"\2")]
 
 
-def unmerged(folder: str) -> set[str]:
-    """The paths below the folder that git still counts as conflicted."""
-    return {line.split("\t", 1)[1] for line in Git(folder).files("--unmerged")}
+def unmerged(folder: str) -> dict[str, dict[int, str]]:
+    """Map each conflicted path below the folder to its blobs, by stage: 1 ancestor, 2 ours, 3 theirs."""
+    found: dict[str, dict[int, str]] = {}
+    for line in Git(folder).files("--unmerged"):
+        facts, _, path = line.partition("\t")
+        _, blob, stage = facts.split()
+        found.setdefault(path, {})[int(stage)] = blob
+    return found
 
 
 def stages(folder: str, name: str) -> list[bytes]:
@@ -40,7 +45,5 @@ def was_renamed_twice(name: str, data: bytes) -> bool:
 
 def removed_by_both(folder: str) -> list[bytes]:
     """Read the conflicted files that only the common ancestor has under their name."""
-    entries = [line.split("\t", 1) for line in Git(folder).files("--unmerged")]
-    kept = {path for facts, path in entries if not facts.endswith(" 1")}
-    blobs = [facts.split()[1] for facts, path in entries if path not in kept]
+    blobs = [by_stage[1] for by_stage in unmerged(folder).values() if by_stage.keys() == {1}]
     return [data or b"" for data in Git(folder).objects(blobs)]
