@@ -132,8 +132,15 @@ class Store:
 
     def label_values(self, name: str, start: str = "", stop: str = "\U0010ffff") -> list[str]:
         """List the values that a label has, from `start` up to but not including `stop`."""
-        sql = "SELECT DISTINCT value FROM labels WHERE name = ? AND value >= ? AND value < ?"
-        return [value for (value,) in self.sql(sql, (name, start, stop))]
+        # From one value to the next: DISTINCT would visit every memory that has the label.
+        sql = """
+            WITH RECURSIVE found (value) AS (
+                SELECT min(value) FROM labels WHERE name = ? AND value >= ?
+                UNION ALL SELECT (SELECT min(value) FROM labels WHERE name = ? AND value > found.value)
+                FROM found WHERE value < ?
+            ) SELECT value FROM found WHERE value < ?
+        """
+        return [value for (value,) in self.sql(sql, (name, start, name, stop, stop))]
 
     def labels_of(self, name: str, query: Query) -> list[tuple[str, str]]:
         """Pair the id of each matching record with each value that it has for a label."""
