@@ -10,6 +10,7 @@ NAMES = (
     *("aws_secret_key", "password_assignment", "secret_assignment"),
 )
 
+_TOKEN_ANCHORS = [(anchor, rule) for rule in TOKENS for anchor in rule[1]]
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _RUNS = translation({"w": _LETTERS + _LETTERS.upper() + "0123456789_-.+/"}, " ")
 
@@ -17,7 +18,7 @@ _RUNS = translation({"w": _LETTERS + _LETTERS.upper() + "0123456789_-.+/"}, " ")
 def find(text: str, folded: str) -> list[Hit]:
     # Searching the whole text for each prefix would cost more than all the other rules together.
     long_words = _long_words(text)
-    tokens = [rule for rule in TOKENS for anchor in rule[1] if anchor in long_words] if long_words else []
+    tokens = [rule for anchor, rule in _TOKEN_ANCHORS if anchor in long_words] if long_words else []
     places = (*PLACES, URL_PASSWORD) if "@" in text else PLACES
     hits = [
         *apply(dict.fromkeys(tokens), text, text),
