@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from memfs.core.serving import is_in_force
 from memfs.core.view import View
-from memfs.evidence.index import verdicts
+from memfs.evidence.index import check_new, verdicts
 from memfs.evidence.verdict import Reference, Verdict, summary
 from memfs.model.content import Content
 from memfs.model.memory import Memory
@@ -62,6 +62,12 @@ def caveats(view: View, store: Store, memory: Memory) -> dict[str, Any]:
         "evidence": verdict.evidence,
         "broken_references": verdict.broken,
     }
+
+
+def check_together(view: View, served: Sequence[tuple[Store, Memory]]) -> None:
+    """Check memories against the code in one search of it, where `caveats` would make one for each."""
+    for store in dict.fromkeys(store for store, _ in served):
+        check_new(view.checkout.root, store, [memory.id for home, memory in served if home is store])
 
 
 def verdict_on(view: View, store: Store, memory: Memory) -> Verdict:

@@ -20,11 +20,24 @@ CHECKED = Query(recallable=True, without_types=[TASK])
 REFERS_TO = "refers_to"
 SEEN_IN = "seen_in"
 _LABELS = (REFERS_TO, SEEN_IN)
+# With more memories than this waiting, as in a large store's fresh clone, recall checks only what it serves.
+_QUICK = 2000
 
 
 def verdicts(root: str, store: Store, memories: Sequence[Memory]) -> dict[str, Verdict]:
     """Check memories against the work tree. One that is not checked, such as a retired one, has no entry."""
     return {id_: checked.verdict for id_, checked in current(root, store, memories).items()}
+
+
+def check_new(root: str, store: Store, ids: Collection[str]) -> dict[str, Checked]:
+    """Check those of these memories that never were and, unless many others wait, the others too."""
+    memories = checks.unchecked(store, CHECKED._replace(ids=ids))
+    repository = _repository_of(root, store) if memories else None
+    if repository is None:
+        return {}
+    if not checks.has_more_unchecked(store, CHECKED, _QUICK):
+        memories = checks.unchecked(store, CHECKED)
+    return _check(root, repository, store, memories, {})
 
 
 def all_current(root: str, store: Store, query: Query) -> list[tuple[Memory, Checked]]:
@@ -60,8 +73,8 @@ def current(root: str, store: Store, memories: Sequence[Memory]) -> dict[str, Ch
     if outdated:
         known = {id_: checked for id_, checked in known.items() if id_ not in outdated}
         known |= _check(root, repository, store, [wanted[id_] for id_ in outdated], outdated)
-    if wanted.keys() - known.keys() - outdated.keys():
-        known |= {id_: checked for id_, checked in _fill(root, repository, store).items() if id_ in wanted}
+    if new := wanted.keys() - known.keys() - outdated.keys():
+        known |= {id_: checked for id_, checked in check_new(root, store, new).items() if id_ in wanted}
     return known
 
 
@@ -70,10 +83,10 @@ def _repository_of(root: str, store: Store) -> Repository | None:
     return None if store.key else find_repository(root)
 
 
-def _fill(root: str, repository: Repository, store: Store) -> dict[str, Checked]:
+def _fill(root: str, repository: Repository, store: Store) -> None:
     """Check all that was never checked: one search of the code serves for all of them."""
-    memories = checks.unchecked(store, CHECKED)
-    return _check(root, repository, store, memories, {}) if memories else {}
+    if memories := checks.unchecked(store, CHECKED):
+        _check(root, repository, store, memories, {})
 
 
 def _check(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from memfs.core.caveats import check_together
 from memfs.core.inputs import require_limit
 from memfs.core.view import View
 from memfs.errors import one_of, usage_error
@@ -112,6 +113,7 @@ def _pack(view: View, found: Relevant, intent: str, limit: int, budget: int, *, 
     """Give memories a place best first, each with its summary. Then the best get more of their text."""
     hits, repeated = _folded(view, found.hits)
     ids = [hit.memory.id for hit in hits]
+    check_together(view, [hit[:2] for hit in hits[: limit or None]])
     entries = [_Entry(view, hit, found, repeated[hit.memory.id]) for hit in hits[: limit or None]]
 
     def packed(items: Sequence[Item], named: int = NAMED) -> Pack:

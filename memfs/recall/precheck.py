@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from memfs.core.caveats import Objection, caveats
+from memfs.core.caveats import Objection, caveats, check_together
 from memfs.core.inputs import require_limit
 from memfs.core.view import Subset, View
 from memfs.errors import MemfsError, one_of, usage_error
@@ -122,6 +122,7 @@ def precheck(
     asked += _staged_paths(view.checkout.root) if staged else []
     found = _applying(view, asked, action, command, limit)
     undone = [Reverted(c.commit, c.title, c.reverted_by, c.reason) for c in reverted(view, asked)]
+    check_together(view, [each.hit[:2] for each in found[: limit or None] if not each.weakened])
     warnings = [_warning(view, each) for each in found[: limit or None]]
     return Precheck(warnings, more=0 < limit < len(found), fail_on=fail_on, reverted=undone[: limit or None])
 

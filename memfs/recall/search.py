@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memfs.core.caveats import Objection, caveats
+from memfs.core.caveats import Objection, caveats, check_together
 from memfs.core.inputs import as_list, parse_date, require_limit, types_named
 from memfs.core.view import View
 from memfs.evidence.verdict import Evidence, Reference
@@ -59,8 +59,10 @@ def search(
         subsets = about(subsets, asked)
     query = parse(text)
     weighed = weigh([store for store, _ in subsets], query if query.terms else parse(text, ()), prefixes=True)
+    hits = rank(view, subsets, weighed, limit, by_meaning=True)
+    check_together(view, [hit[:2] for hit in hits])
     results = []
-    for hit in rank(view, subsets, weighed, limit, by_meaning=True):
+    for hit in hits:
         store, memory, score = hit[:3]
         content = view.text(store, memory)
         result = Result(

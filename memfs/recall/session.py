@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from memfs.core.calls import locked
-from memfs.core.caveats import author_of
+from memfs.core.caveats import author_of, check_together
 from memfs.core.checkout import Checkout
 from memfs.core.freshness import remembered_states
 from memfs.core.inputs import require_limit
@@ -121,13 +121,14 @@ def session(
     seen = {hit.memory.id for hit, _, _ in tasks[: limit or None]}
 
     def section(hits: Sequence[Hit], count: int) -> list[Item]:
-        items: list[Item] = []
+        chosen: list[Hit] = []
         for hit in hits:
-            if hit.memory.id not in seen and (not count or len(items) < count):
+            if hit.memory.id not in seen and (not count or len(chosen) < count):
                 seen.add(hit.memory.id)
                 if not is_known(hit):
-                    items.append(summed_up(view, hit))
-        return items
+                    chosen.append(hit)
+        check_together(view, [hit[:2] for hit in chosen])
+        return [summed_up(view, hit) for hit in chosen]
 
     pinned = section(newest(narrowed(served, PINS)), 0)
     standing = narrowed(served, _RULES & Query(without_ids=seen.copy()))

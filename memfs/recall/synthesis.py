@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memfs.core.caveats import UNREVIEWED, caveat_lines
+from memfs.core.caveats import UNREVIEWED, caveat_lines, check_together
 from memfs.core.inputs import require_limit
 from memfs.core.view import View
 from memfs.errors import usage_error
@@ -44,6 +44,7 @@ def synthesis(view: View, topic: str, *, scope: str | None, limit: int) -> Synth
     found, now = relevant(view, topic, limit, scope=scope), view.checkout.clock()
     topic = printable(preview(topic, 200))
     hits = {hit.memory.id: hit for hit in found.hits[: limit or None]}
+    check_together(view, [hit[:2] for hit in hits.values()])
     sections = arrange([hit.memory for hit in hits.values()])
     texts = {m.id: view.text(hits[m.id].store, m) for _, items in sections for m in items}
 

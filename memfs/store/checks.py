@@ -22,10 +22,21 @@ def read(store: Store, ids: Iterable[str]) -> dict[str, bytes]:
 
 
 def unchecked(store: Store, query: Query) -> list[Memory]:
+    waiting, parameters = _waiting(query)
+    sql = f"SELECT record FROM ({waiting}) CROSS JOIN records USING (row)"
+    return unpack_all([record for (record,) in store.sql(sql, parameters)])
+
+
+def has_more_unchecked(store: Store, query: Query, count: int) -> bool:
+    waiting, parameters = _waiting(query)
+    return bool(store.sql(f"{waiting} LIMIT 1 OFFSET ?", (*parameters, count)))
+
+
+def _waiting(query: Query) -> tuple[str, Sequence[object]]:
+    """Make the SQL for the rows that match a query and have no check. It starts from the fewer of the two."""
     condition, parameters = query.condition()
-    waiting = "SELECT row FROM checks WHERE record IS NULL"
-    sql = f"SELECT record FROM ({waiting}) CROSS JOIN memories USING (row) CROSS JOIN records USING (row)"
-    return unpack_all([record for (record,) in store.sql(f"{sql} WHERE {condition}", parameters)])
+    tables = "checks CROSS JOIN memories" if query.ids is None else "memories CROSS JOIN checks"
+    return f"SELECT row FROM {tables} USING (row) WHERE checks.record IS NULL AND {condition}", parameters
 
 
 def write(store: Store, checks: Sequence[Check], label_names: Sequence[str]) -> None:

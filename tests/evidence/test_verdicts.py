@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from memfs.evidence.index import referring_to
+from memfs.evidence.index import CHECKED, referring_to
+from memfs.store import checks
 from tests.support import tree
 
 
@@ -186,3 +187,21 @@ def test_an_edit_deep_in_a_long_function_is_a_change_but_no_alarm(project):
     project.run("verify", "--allow-stale", "--base", "HEAD", "--fail-on-drift")
     project.git("mv", "src/db.py", "src/prices.py")
     assert project.open().show("pool").broken_references[0].where == "src/prices.py:1"
+
+
+def test_with_many_memories_unchecked_recall_checks_those_that_it_serves(pool, monkeypatch):
+    monkeypatch.setattr("memfs.evidence.index._QUICK", 2)
+    for title in ("Idle one", "Idle two"):
+        pool.remember(title, "`IDLE_SECONDS` is 30.")
+    pool.commit()
+    edit(pool, "= 30", "= 60")
+    shutil.rmtree(pool / ".sibyl/cache")
+    workspace = pool.open()
+
+    def waiting():
+        return [memory.title for memory in checks.unchecked(workspace._checkout.project, CHECKED)]
+
+    assert [result.evidence for result in workspace.search("idle")] == ["changed", "changed"]
+    assert waiting() == ["Pool"]
+    assert workspace.show("pool").evidence == "holds"
+    assert waiting() == []
