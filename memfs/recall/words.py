@@ -70,6 +70,10 @@ def other_spellings(words: list[str]) -> Iterator[str]:
 @lru_cache(maxsize=50_000)
 def analyse(chunk: str) -> tuple[str, str]:
     """The terms of a short text in their order, and the other terms that find it. Each ends in a space."""
+    # Most are one plain word, which has no other spelling.
+    word = chunk.rstrip(".,:")
+    if word.isascii() and word.isalpha() and word[1:].islower():
+        return f"{stem(word)} ", ""
     terms: list[str] = []
     others: list[str] = []
     for compound in compounds(chunk):
