@@ -1,19 +1,18 @@
 """Where erased text lives on, out of memfs's reach."""
 
 import os
+import re
 from collections.abc import Sequence
-from functools import partial
 
 from memfs.bridge.layout import ENTRY_KEY
 from memfs.bridge.publications import entries_holding, in_a_bridge
 from memfs.core.view import View
 from memfs.memories.correction_receipt import Remains
 from memfs.model.content import EXTERNAL, Content
-from memfs.store.objects import CONTENT, Objects, object_path
+from memfs.store.objects import CONTENT, object_path
 from memfs.store.store import PRIVATE, Found, Store
 from memfs.system.files import path_from_text
 from memfs.system.git import Git
-from memfs.system.parallel import parallel_map
 
 # Shorter text turns up inside other memories by chance.
 _TELLING_CHARS = 20
@@ -54,21 +53,11 @@ def _source_files(root: str, texts: Sequence[Content]) -> set[str]:
 
 def _holders(stores: Sequence[Store], texts: Sequence[Content], erased: set[str]) -> list[str]:
     passages = {text.body.strip() or text.title.strip() for text in texts}
-    holders: set[str] = set()
-    for store in stores:
-        names = store.objects.names(CONTENT)
-        found = parallel_map(partial(_holder, store.base, passages), names)
-        holders.update(
-            holder for holder, _ in zip(found, store.objects.track(names, "Searching"), strict=True)
-        )
-    return sorted(holders - erased - {""})
-
-
-def _holder(base: str, passages: set[str], name: str) -> str:
-    other = Objects(base).content(name)
-    return (
-        other.memory if isinstance(other, Content) and any(_holds(other, each) for each in passages) else ""
-    )
+    # JSON writes these characters as they are, so an object that has a passage has its longest run of them.
+    runs = {max(re.findall(rb"[\w ,.-]+", each.encode()), key=len, default=b"") for each in passages}
+    others = (other for store in stores for other in store.objects.contents_with(runs))
+    holders = {other.memory for other in others if any(_holds(other, each) for each in passages)}
+    return sorted(holders - erased)
 
 
 def _holds(other: Content, passage: str) -> bool:

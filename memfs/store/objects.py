@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from memfs.model.content import STUB, Content, read_content
@@ -79,12 +80,26 @@ class Objects:
     def content(self, name: str) -> Content | Damage:
         return self._read(CONTENT, name, read_content)
 
+    def contents_with(self, words: Collection[bytes]) -> Iterator[Content]:
+        """Find the texts whose objects have one of these words. Only those are checked and parsed."""
+        for name in self.track(self.names(CONTENT), "Searching"):
+            with suppress(OSError):
+                if not any(map(self._bytes(CONTENT, name).__contains__, words)):
+                    continue
+            if isinstance(content := self.content(name), Content):
+                yield content
+
     def operation(self, name: str) -> tuple[Operation, list[Recorded]] | Damage:
         return self._read(OPS, name, read_operation)
 
     def problem(self, kind: str, name: str) -> str:
         parsed = self.operation(name) if kind == OPS else self.content(name)
         return parsed.problem if isinstance(parsed, Damage) else ""
+
+    def intact_bytes(self, kind: str, name: str) -> bytes | None:
+        """Read an object without parsing it. None if it is missing or does not match its hash."""
+        data = self._read(kind, name, bytes)
+        return None if isinstance(data, Damage) else data
 
     def _bytes(self, kind: str, name: str) -> bytes:
         return read_file(f"{self.base}/store/{kind}/{name[:2]}/{name[2:]}")

@@ -1,5 +1,6 @@
 import pytest
 
+from memfs.store.cache import database
 from tests.support import AGENT, copy_of, union
 
 WORDS = ("zanzibar", "quagga", "narwhal", "pangolin", "okapi", "tapir", "ibex")
@@ -76,6 +77,22 @@ def test_the_preview_names_other_holders_of_the_text(project):
     copy = project.remember("Two", f"As noted: {text}", scope="private")
     project.remember("Three", "Something else entirely.")
     assert project.json("correct", id_, "-a", "redact", "--preview")["same_text"] == [copy]
+
+
+def test_a_holder_is_found_whatever_json_makes_of_the_text(project):
+    texts = {"Quoted": 'Say "no" to C:\\temp,\n\tand mean it.', "Han": "数据库" * 8}
+    for title, text in texts.items():
+        project.remember(title, text)
+        holder = project.open().remember(f"Quote of {title}", f"As we know: {text} Indeed.").id
+        assert [holder] == project.open().correct(title.lower(), "delete", preview=True).same_text
+
+
+def test_an_erasure_vacuums_the_cache_once(project, monkeypatch):
+    project.remember("Door", "The code is kept by the porter.")
+    workspace, vacuumed, rewrite = project.open(), [], database.rewrite
+    monkeypatch.setattr(database, "rewrite", lambda each: (vacuumed.append(each), rewrite(each)))
+    workspace.correct("door", "delete")
+    assert vacuumed == [workspace._checkout.project.cache._database]
 
 
 def test_an_agent_hides_at_once_and_proposes_the_erasure(project):

@@ -7,16 +7,19 @@ import pytest
 @pytest.mark.parametrize("scope", ["project", "private"])
 def test_erased_words_leave_the_index(project, scope):
     workspace = project.open()
-    words = " ".join(f"qzxv{number}k" for number in range(900))
-    id_ = workspace.remember("Qzxv", f"{words} 機密", tags=["qzxvtag"], paths=["qzxv/*.py"], scope=scope).id
+    # No id has a u or an o, so none can pass for a part of these words.
+    words = " ".join(f"qzuov{number}k" for number in range(900))
+    id_ = workspace.remember(
+        "Qzuov", f"{words} 機密", tags=["qzuovtag"], paths=["qzuov/*.py"], scope=scope
+    ).id
     for number in range(8):
         workspace.remember(f"Other {number}", f"qz{number} " + "filler " * 100 * number, scope=scope)
-        assert workspace.search("qzxv7k")[0].id == id_
+        assert workspace.search("qzuov7k")[0].id == id_
     workspace.cite(id_)
-    assert any(name.endswith(".sqlite") for name in project.holding("qzxv"))
+    assert any(name.endswith(".sqlite") for name in project.holding("qzuov"))
     workspace.correct(id_, "redact", reason="Leaked")
-    assert project.holding("zxv") == project.holding("機密") == []
-    assert workspace.search("qzxv7k") == []
+    assert project.holding("zuov") == project.holding("機密") == []
+    assert workspace.search("qzuov7k") == []
 
 
 def test_an_erasure_that_is_pulled_leaves_the_index(project, tmp_path):

@@ -151,6 +151,8 @@ def _open_file(prefix: str) -> sqlite3.Connection:
     try:
         if database.execute("PRAGMA user_version").fetchone()[0] != VERSION:
             remove_strays(prefix)
+            # Larger pages than the default halve the time of the vacuum that an erasure needs.
+            database.execute("PRAGMA page_size = 16384")
             database.executescript(f"BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {VERSION}; COMMIT;")
     except BaseException:
         database.close()

@@ -65,6 +65,9 @@ class Update:
         self.histories: dict[str, list[Recorded]] | None = defaultdict(list) if self.from_nothing else None
         self.room = _HELD_REVISIONS
         self.erasure_arrived = False
+        # What was erased before this pass has had its vacuum, though scrubbing its text touches it again.
+        self.already_erased = {id_ for (id_,) in database.execute("SELECT id FROM memories WHERE erased")}
+        self.must_vacuum = False
         self.imports_changed = False
 
     def run(self, changed: dict[str, int | None]) -> None:
@@ -82,7 +85,7 @@ class Update:
         if self.erasure_arrived:
             fulltext.merge(self.database)
             memos = [(ERASURE_PENDING_PRIVATE,), (ERASURE_PENDING_PROJECT,)]
-            if not self.from_nothing:
+            if self.must_vacuum and not self.from_nothing:
                 memos.append((ERASURE_PENDING_CACHE,))
             self.database.executemany("REPLACE INTO memos VALUES (?, CAST('true' AS BLOB), 0)", memos)
 
@@ -229,6 +232,7 @@ class Update:
 
         memory = fold(history, load)
         self.erasure_arrived |= memory.erased
+        self.must_vacuum |= memory.erased and memory.id not in self.already_erased
         self.imports_changed |= "source" in memory.links
         standing = (memory.status, memory.recallable, memory.erased, memory.diverged, memory.instant)
         return _Rows(
