@@ -3,17 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 from memfs.model.content import Content
+from memfs.model.encoding import loads
 from memfs.model.memory import Memory, newest_first
 from memfs.model.revision import MEMORY
 from memfs.model.task import as_task, text_state
 from memfs.model.text import as_type
 from memfs.model.vocabulary import TASK, type_label
 from memfs.outputs import seal
+from memfs.outputs.known_concepts import KnownConcepts
 from memfs.outputs.note import note_stems
 from memfs.outputs.pages import Project
-from memfs.outputs.plan import Source
+from memfs.outputs.plan import Job, Source
 from memfs.store.scan import Scan
 from memfs.text.markdown import inline, scalar
 from memfs.text.summary import summary_of
@@ -32,36 +35,65 @@ _NOT_GIVEN_BACK = ("okf_type", "okf_version", "section_of")
 # What each entry under these keys must have.
 _NEEDED = {"generated": "by", "verified": "by", "sources": "resource"}
 _is_bare = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w-]*", re.ASCII).fullmatch
+_DESCRIPTION = re.compile(rb'---\ntype: .*\ntitle: .*\ndescription: (".*")\n')
 _LINKS = {"superseded_by": "Superseded by", "derived_from": "Derived from", "related": "Related"}
 
 
-def shown(scan: Scan) -> list[Memory]:
-    memories = (m for m in scan.memories.values() if m.kind == MEMORY and m.content and not m.flags)
+def shown(records: Iterable[Memory]) -> list[Memory]:
+    memories = (m for m in records if m.kind == MEMORY and m.content and not m.flags)
     return sorted((memory for memory in memories if memory.status in _OKF_STATUS), key=newest_first)
 
 
-def render_concepts(scan: Scan, memories: Sequence[Memory], project: Project) -> dict[str, Source]:
+def render_concepts(job: Job, memories: Sequence[Memory], known: KnownConcepts) -> dict[str, Source]:
     stems = note_stems(memories)
     paths = {m.id: f"{CURRENT if m.recallable else NOT_CURRENT}/{stems[m.id]}.md" for m in memories}
-    by_path = {paths[memory.id]: memory for memory in memories}
-    descriptions = {
-        m.id: summary_of(scan.text(m), m.type) if m.recallable else f"Not current: {m.status}."
-        for m in scan.objects.track(memories, "Summarising")
-    }
+    descriptions: dict[str, str] = {}
+    files: dict[str, Source] = {}
 
-    def concept(path: str) -> bytes:
-        memory = by_path[path]
-        text = _concept(memory, scan.text(memory), descriptions[memory.id], paths)
-        return seal.sealed(path.rpartition("/")[2], text.encode())
+    def concept(memory: Memory, content: Content, links: str) -> bytes:
+        text = _concept(memory, content, descriptions[memory.id], links)
+        return seal.sealed(f"{stems[memory.id]}.md", text.encode())
 
-    return {
-        INDEX: seal.sealed(INDEX, _index(memories, project, descriptions, paths)),
-        LOG: seal.sealed(LOG, _log(memories, paths)),
-        **dict.fromkeys(by_path, concept),
-    }
+    def read_again(memory: Memory, links: str, _path: str) -> bytes:
+        return concept(memory, job.source.text(memory), links)
+
+    for memory in job.objects.track(memories, "Summarising"):
+        path, links = paths[memory.id], _links(memory, paths)
+        if data := known.reuse(path, memory, links):
+            files[path], descriptions[memory.id] = data, _description_in(data)
+            continue
+        content = job.source.text(memory)
+        descriptions[memory.id] = (
+            summary_of(content, memory.type) if memory.recallable else f"Not current: {memory.status}."
+        )
+        if isinstance(job.source, Scan):
+            # A scan leaves no room to hold the concepts, and its check needs each only once.
+            files[path] = partial(read_again, memory, links)
+            continue
+        files[path] = data = concept(memory, content, links)
+        # One that gives back its source's description does not have the index's.
+        if _description_in(data) == descriptions[memory.id]:
+            known.add(path, memory, links, data)
+    files[INDEX] = seal.sealed(INDEX, _index(memories, job.project, descriptions, paths))
+    files[LOG] = seal.sealed(LOG, _log(memories, paths))
+    return files
 
 
-def _concept(memory: Memory, content: Content, description: str, paths: Mapping[str, str]) -> str:
+def _description_in(concept: bytes) -> str:
+    found = _DESCRIPTION.match(concept)
+    return loads(found[1]) if found else ""
+
+
+def _links(memory: Memory, paths: Mapping[str, str]) -> str:
+    return "\n".join(
+        f"* {label}: [{id_}](../{paths[id_]})"
+        for name, label in _LINKS.items()
+        for id_ in memory.links.get(name, ())
+        if id_ in paths
+    )
+
+
+def _concept(memory: Memory, content: Content, description: str, links: str) -> str:
     task = as_task(memory, content) if memory.type == TASK else None
     keys: dict[str, object] = {
         "type": type_label(memory.type),
@@ -80,20 +112,15 @@ def _concept(memory: Memory, content: Content, description: str, paths: Mapping[
     frontmatter = "".join(
         f"{key if _is_bare(key) else scalar(key)}: {scalar(value)}\n" for key, value in keys.items()
     )
-    links = [
-        f"* {label}: [{id_}](../{paths[id_]})"
-        for name, label in _LINKS.items()
-        for id_ in memory.links.get(name, ())
-        if id_ in paths
-    ]
     banner = "" if memory.recallable else f"> **Not current.** This memory is {memory.status}."
-    parts = [f"---\n{frontmatter}---", f"# {inline(content.title)}", banner, content.body, "\n".join(links)]
+    parts = [f"---\n{frontmatter}---", f"# {inline(content.title)}", banner, content.body, links]
     return seal.defused("".join(f"{part}\n\n" for part in parts if part)) + f"{seal.anchor(memory.id)}\n"
 
 
 def _imported_keys(memory: Memory, content: Content, own: Mapping[str, object]) -> dict[str, object]:
     """The keys that a memory's source had and memfs does not use, which the format asks to keep."""
-    extra = content.extra
+    if not (extra := content.extra):
+        return {}
     keys: dict[str, object] = {
         key: _retyped(extra[key])
         for key in sorted(extra)

@@ -13,6 +13,7 @@ from memfs.core.transaction import transaction
 from memfs.model.content import Content
 from memfs.model.plan import Edit, Plan, edit_with_text
 from memfs.model.revision import Revision
+from memfs.outputs import concepts
 from memfs.store.objects import Objects
 from memfs.store.scan import Scan
 from tests.support import AGENT, cloud_key, new_project, tree
@@ -299,3 +300,33 @@ def test_other_tools_additions_come_along_and_their_edits_are_named(project, tmp
     imported = memfs.init(tmp_path / "new", imports=[bundle], scope="project").imported
     assert sorted(entry.title for entry in imported.memories) == ["Ours", "Theirs"]
     assert [note.path for note in imported.left_out] == [str(concept)]
+
+
+def test_a_later_export_renders_only_what_changed_and_gives_the_same_bytes(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("memfs.outputs.known_concepts._WORTH_NOTING", 1)
+    old, new = varied(project)
+    edited, same = project.remember("Edited", "By hand."), project.remember("Same", 'Still "so".')
+    project.write("kb/parcels.md", "---\ntype: Table\ndescription: |\n  One row\n  a parcel.\n---\nText.\n")
+    workspace, rendered, render = project.open(), [], concepts._concept
+    workspace.import_(project / "kb")
+    workspace.export_okf(tmp_path / "kept")
+    # The memory that it replaced links to it, by its title.
+    workspace.correct(new, "revise", title="Use yarn")
+    (tmp_path / "kept/memories/note-edited.md").write_text("")
+    monkeypatch.setattr(concepts, "_concept", lambda m, *rest: rendered.append(m.id) or render(m, *rest))
+    workspace.export_okf(tmp_path / "kept")
+    assert {old, new, edited} <= set(rendered)
+    assert same not in rendered
+    workspace.export_okf(tmp_path / "fresh")
+    assert tree(tmp_path / "kept") == tree(tmp_path / "fresh")
+
+
+@pytest.mark.parametrize("kind", ["content", "ops"])
+def test_an_object_that_was_damaged_in_place_stays_out_of_the_bundle(project, bundle, kind):
+    project.remember("Use npm", "It is what we have.")
+    workspace = project.open()
+    workspace.list()
+    for path in (project / ".sibyl/store" / kind).glob("*/[0-9a-f]*"):
+        path.write_bytes(path.read_bytes() + b"tampered")
+    assert workspace.export_okf(bundle).memories == 0
+    assert not any(b"tampered" in data for data in tree(bundle).values())

@@ -1,0 +1,47 @@
+"""Knowing that a concept's file is still what rendering would give, without reading its memory's text."""
+
+from contextlib import suppress
+
+from memfs.model.ids import digest
+from memfs.model.memory import Memory
+from memfs.outputs.plan import Job
+from memfs.store.store import Store
+from memfs.system.files import entries, read_file
+from memfs.text.markdown import RENDERER_VERSION
+
+_MEMO = f"concepts {RENDERER_VERSION}"
+# Rendering this many is cheaper than writing down what they gave.
+_WORTH_NOTING = 100
+
+
+class KnownConcepts:
+    """The cache keeps a mark for each rendered concept: a hash of its bytes and of all that went into it."""
+
+    def __init__(self, job: Job) -> None:
+        self._folder = job.output.folder
+        # A check of the output trusts no cache.
+        self._cache = job.source.cache if isinstance(job.source, Store) else None
+        self._earlier = set(self._cache.memo(_MEMO) or ()) if self._cache else set()
+        self._is_worth_looking = bool(self._earlier and entries(self._folder))
+        self._marks: set[str] = set()
+
+    def reuse(self, path: str, memory: Memory, links: str) -> bytes | None:
+        """Read the file at a path, if it was rendered from just this and has not changed since."""
+        if self._is_worth_looking:
+            with suppress(OSError):
+                data = read_file(f"{self._folder}/{path}")
+                if (mark := _mark(path, memory, links, data)) in self._earlier:
+                    self._marks.add(mark)
+                    return data
+        return None
+
+    def add(self, path: str, memory: Memory, links: str, data: bytes) -> None:
+        self._marks.add(_mark(path, memory, links, data))
+
+    def save(self) -> None:
+        if self._cache and len(self._marks - self._earlier) >= _WORTH_NOTING:
+            self._cache.set_memos({_MEMO: [*self._marks]}, volatile=False)
+
+
+def _mark(path: str, memory: Memory, links: str, data: bytes) -> str:
+    return digest(repr((path, *memory, links)).encode() + data)[:24]
