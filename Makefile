@@ -18,7 +18,7 @@ check: .venv/dev
 	$(BIN)/mypy
 
 faults: .venv/dev
-	PYTEST_FAULTS=all $(BIN)/pytest -q -rx tests/faults $(ARGS)
+	PYTEST_FAULTS=all $(BIN)/pytest -q -rx tests/faults tests/meaning/test_faults.py $(ARGS)
 
 SEEDS ?= 200
 simulate: .venv/dev

@@ -3,6 +3,7 @@
 Each model has its own file. Here a vector is only bytes, so that erasure needs none of the model's libraries.
 """
 
+import errno
 import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -146,6 +147,7 @@ class VectorFile:
             yield self._open[0]
         except sqlite3.DatabaseError as error:
             if files.is_unwritable(error):
-                raise OSError(0, str(error).capitalize(), self._path) from error
+                code = errno.ENOSPC if error.sqlite_errorcode == sqlite3.SQLITE_FULL else 0
+                raise OSError(code, str(error).capitalize(), self._path) from error
             self.discard()
             raise VectorsDamaged from error

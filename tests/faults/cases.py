@@ -137,7 +137,7 @@ READERS = {
     *("history list", "history show", "history status", "mount list", "project list", "project show"),
     *("review status", "space list", "space preview-agent", "task list", "task show"),
 }
-# It writes only the model and caches. tests/meaning stops it, and damages what it wrote.
-READERS |= {"setup search"}
+# It needs the model, so tests/meaning/test_faults.py tries it.
+TRIED_ELSEWHERE = {"setup search"}
 # They stay running, and write through the same calls as the commands above.
 FRONT_ENDS = {"mcp", "review", "watch"}

@@ -10,7 +10,7 @@ import pytest
 
 from memfs_cli import catalog
 from tests.faults import recipes
-from tests.faults.cases import FRONT_ENDS, READERS, WRITERS, Case
+from tests.faults.cases import FRONT_ENDS, READERS, TRIED_ELSEWHERE, WRITERS, Case
 from tests.faults.injection import FAULTS
 from tests.faults.launcher import launcher
 from tests.faults.trial import Trial
@@ -43,7 +43,9 @@ def chosen(trial):
 
 def test_every_command_is_tried_or_declared_to_need_no_trial():
     tried = {catalog.find(shlex.split(case.command))[0].name for case in WRITERS}
-    assert sorted([*tried, *READERS, *FRONT_ENDS]) == sorted(each.name for each in catalog.commands())
+    assert sorted([*tried, *TRIED_ELSEWHERE, *READERS, *FRONT_ENDS]) == sorted(
+        each.name for each in catalog.commands()
+    )
 
 
 @pytest.mark.parametrize("case", WRITERS, ids=lambda case: case.name)
