@@ -36,6 +36,15 @@ _GATE_OPTIONS = """\
   --allow=RULE          Override one rule of the policy gate. For people only, and audited.
   --reason=TEXT         Why, for the audit trail.
 """
+# Words that a newcomer tries, for which the nearest spelling would be a wrong guess.
+_LIKELY_MEANT = {
+    **dict.fromkeys(("add", "create", "new", "save"), "remember"),
+    **dict.fromkeys(("delete", "forget", "remove", "rm"), "tombstone"),
+    **dict.fromkeys(("find", "query", "recall"), "search"),
+    "get": "show",
+    "update": "edit",
+    "version": "--version",
+}
 
 
 class Command(NamedTuple):
@@ -173,7 +182,7 @@ def _second(word: str, module: str, second: str) -> Command:
 def _named(word: str, known: dict[str, str], under: str) -> str:
     if word in known:
         return known[word]
-    guess = nearest(word.lower(), known)
+    guess = (under == "memfs" and _LIKELY_MEANT.get(word.lower())) or nearest(word.lower(), known)
     suggestion = f"Did you mean `{under} {guess}`? " if guess else ""
     listing = "memfs help all" if under == "memfs" else f"{under} --help"
     raise usage_error(f"Unknown command '{word}'.", f"{suggestion}`{listing}` lists the commands.")

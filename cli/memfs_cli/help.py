@@ -57,6 +57,7 @@ Usage: memfs COMMAND [options]
 {sections}
 
 `memfs COMMAND --help` explains a command, and --json makes it print JSON.
+`memfs --version` prints the version.
 Exit status: 0 done, 1 refused or failed, 2 wrong usage, 128 stale history.
 """
 

@@ -57,6 +57,8 @@ class Initialised(NamedTuple):
     next_steps: list[str]
     # Memories that name code which has changed or gone since they were written.
     drifted: Sequence[Drifted] = ()
+    # The files and folders that it found by itself, and imported.
+    found: Sequence[str] = ()
 
     def failure(self) -> MemfsError | None:
         return self.verification.failure()
@@ -106,6 +108,7 @@ def initialise(
         imported=imported,
         exported=exported,
         verification=verification,
+        found=[each.path for each in found],
         suggestions=places_with_notes(root, [*names, *_imported(checkout)]) if AUTO not in imports else [],
         next_steps=_next_steps(root, imported, exported, created=created),
         drifted=[each for each in calls.read(checkout, find_drift) if each.reference],
@@ -190,6 +193,8 @@ def _next_steps(root: str, imported: Imported | None, exported: Exported, *, cre
         steps.append(f"The project at {where} is not recalled from here.{undo}")
     if exported.notes:
         steps.append(f"Search it:   grep -ri WORD {MAIN_OUTPUT}")
+    elif not imported:
+        steps.append("Fill it:     memfs import FOLDER, for any Markdown notes that you have")
     return [
         *steps,
         "Connect it:  memfs setup claude   (or codex, cursor, gemini, copilot, opencode)",

@@ -82,3 +82,10 @@ def test_a_sibyl_export_is_adopted_and_no_note_is_lost(repo):
     (saved,) = result["exported"]["saved_edits"]
     assert "Upload with [masked:" in repo.json("show", saved["id"])["body"]
     assert repo.json("import")["memories"] == []
+
+
+def test_it_says_where_it_found_notes_or_how_to_add_some(repo):
+    assert "memfs import FOLDER" in repo.run("init", "--import", "auto").stdout
+    repo.write("AGENTS.md", "Be brief.")
+    printed = repo.run("init", "--import", "auto").stdout
+    assert "Found notes in AGENTS.md." in printed and "memfs import FOLDER" not in printed

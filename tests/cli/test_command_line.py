@@ -65,6 +65,7 @@ def test_a_command_with_no_run_fits_the_function_that_it_calls(command):
     ("arguments", "named"),
     [
         (["exprot"], "Did you mean `memfs export`?"),
+        (["delete", "x"], "Did you mean `memfs tombstone`?"),
         (["task", "ad"], "Did you mean `memfs task add`?"),
         (["export", "--note", "3"], "Did you mean --notes?"),
         (["list", "--limit", "many"], "--limit takes a whole number"),

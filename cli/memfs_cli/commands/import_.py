@@ -47,7 +47,7 @@ def show(result: Imported) -> Lines:
     for scope, count in Counter(entry.scope for entry in result.memories).items():
         yield f"  {plural(count, 'memory')} in {scope}, visible to {AUDIENCE[scope]}."
     if result.followed and result.added:
-        yield "  Documents in the project are followed: recall keeps up with them, with no import."
+        yield "  The documents are followed: go on editing them, and memfs keeps up."
     if retired := Counter(entry.status for entry in result.memories if entry.status != "active"):
         listed = ", ".join(f"{count:,} {status}" for status, count in sorted(retired.items()))
         yield f"  Kept, but not served as current: {listed}. See `memfs list --all`."

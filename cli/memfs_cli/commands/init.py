@@ -66,6 +66,8 @@ def _ask(found: Sequence[Finding]) -> bool:
 def show(result: Initialised) -> Lines:
     verb = "Created" if result.created else "Found"
     yield f"{verb} .sibyl/ for {result.project_name} ({result.project_id})."
+    if result.found:
+        yield f"Found notes in {first_few([*map(flatten, result.found)], _MOST_NAMED)}."
     if result.imported:
         yield from import_.show(result.imported._replace(next_step=None))
     yield from export.show(result.exported)
