@@ -98,7 +98,9 @@ def approve_all(tx: Transaction, *, then_apply: bool, reason: str) -> Decision:
     notes = [f"{id_} still waits. {why}" for id_, why in sorted(obstacles.items())]
     ids = [case.proposal.id for case in cases if case.proposal.id not in obstacles]
     if not ids:
-        receipt = receipt_for(tx.checkout, None, [project], proposals=(), outputs=[])
+        # A run that was cut short may have applied them all, and left the outputs behind.
+        outputs = tx.finish("auto") if then_apply else []
+        receipt = receipt_for(tx.checkout, None, [project], proposals=(), outputs=outputs)
         return decision_on(tx.checkout, [], receipt, notes or ["No proposal is waiting."])
     decision = approve(tx, ids, import_id=None, then_apply=then_apply, reason=reason)
     if not then_apply:

@@ -52,7 +52,7 @@ WRITERS = [
     Case("propose --type fact --title New --body text", given.PROJECT),
     Case("approve prop", given.PROPOSED),
     Case("approve prop --apply", given.PROPOSED),
-    Case("approve --all --apply", given.PROPOSED),
+    Case("approve --all --apply", given.PROPOSED, pinned="kill rename .*/manifest.json"),
     Case("apply prop", (*given.PRIVATE, f"share mine --apply --actor {AGENT}", "approve prop")),
     Case("reject prop --reason No", given.PROPOSED),
     Case("reject prop --erase", given.PROPOSED),
