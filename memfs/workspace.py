@@ -60,6 +60,7 @@ if TYPE_CHECKING:
     from memfs.setup.search import SearchSetup
     from memfs.sharing.mounts import MountState, Synced
     from memfs.sharing.share import Shared
+    from memfs.site.export import ExportedSite
     from memfs.sources.receipt import Imported, ImportStatus
     from memfs.sources.recording import Unfollowed
     from memfs.verify.report import Verification
@@ -603,6 +604,12 @@ class Workspace:
         from memfs.project.export import export_okf
 
         return self._write(export_okf, output, scope=scope, force=force, preview=preview)
+
+    def export_html(self, output: StrPath | None = None, *, preview: bool = False) -> ExportedSite:
+        """Write the project's memory as a static site, with what needs a person first."""
+        from memfs.site.export import export_html
+
+        return self._write(export_html, output, preview=preview)
 
     def remove_export(
         self,

@@ -62,7 +62,7 @@ def test_the_examples_run(page, repo):
             assert parse(*catalog.find(shlex.split(line, comments=True))) is not None
 
 
-def test_the_wheel_runs_outside_the_checkout_and_ships_the_schemas(tmp_path):
+def test_the_wheel_runs_outside_the_checkout_and_ships_its_data_files(tmp_path):
     scratch = Checkout(tmp_path / "scratch")
     scratch.execute("python", "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
@@ -76,3 +76,5 @@ def test_the_wheel_runs_outside_the_checkout_and_ships_the_schemas(tmp_path):
         "is current"
         in scratch.execute("python", "-S", "-m", "memfs_cli", "init", "--import", "notes", env=env).stdout
     )
+    scratch.execute("python", "-S", "-m", "memfs_cli", "export", "html", env=env)
+    assert (scratch / ".sibyl/site/style.css").exists()

@@ -25,7 +25,8 @@ ORDER = [
         "meaning",
         "recall",
     ),
-    *("bridge", "sources", "memories", "branches", "sharing", "reflect", "setup", "project", "workspace"),
+    *("bridge", "sources", "memories", "branches", "sharing", "reflect", "setup", "project", "site"),
+    "workspace",
     "__init__",
 ]
 SOURCES = {

@@ -7,7 +7,8 @@ from typing import Literal
 
 from memfs.core.checkout import Checkout
 from memfs.model.ids import short_digest
-from memfs.outputs.state import PRIVATE_BUNDLES, OutputState
+from memfs.outputs.formats import FORMATS, HTML
+from memfs.outputs.state import PRIVATE_BUNDLES, SITE_RECORD, SITES, OutputState
 from memfs.store.cache.schema import ERASURE_AWAITS_MERGE, ERASURE_PENDING_PRIVATE
 from memfs.store.refs import read_refs
 from memfs.system import git
@@ -28,6 +29,11 @@ def is_erasure_pending(checkout: Checkout) -> bool:
 
 def has_private_bundles(checkout: Checkout) -> bool:
     return os.path.exists(f"{checkout.private.base}/{PRIVATE_BUNDLES}")
+
+
+def may_have_sites(checkout: Checkout) -> bool:
+    signs = (f"{checkout.root}/{FORMATS[HTML].place}/{SITE_RECORD}", f"{checkout.private.base}/{SITES}")
+    return any(map(os.path.exists, signs))
 
 
 def remember_states(checkout: Checkout, states: Sequence[OutputState]) -> None:

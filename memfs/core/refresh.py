@@ -137,6 +137,14 @@ class Refresher:
 
         return [state for state in self._each(folders, refresh_one) if state.state == "failed"]
 
+    def withdraw_sites(self) -> list[OutputState]:
+        """Take down the sites that hold withheld or erased text, and report those."""
+        from memfs.core import sites
+
+        names = {path_as_text(name): name for name in sites.names(self._checkout)}
+        states = self._each(names, lambda shown: sites.withdraw(self._checkout, names[shown]))
+        return [state for state in states if state.state != "current"]
+
     def refresh_mounted(self, store: Store) -> None:
         """Refresh a mounted repository's own outputs. Nobody edits that clone, so no edit is saved."""
         settings = read_settings(store.base)

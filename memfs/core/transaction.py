@@ -217,10 +217,11 @@ class Transaction:
 
     def _finish(self, mode: RefreshMode) -> list[OutputState]:
         erasure_pending = self.finish_erasures(self.checkout.stores())
+        sites = self.withdraw_sites()
         if mode == "flag" and not erasure_pending:
             states = freshness.remembered_states(self.checkout) or self.outputs.refresh(mode)
-            return [state for state in states if state.state != "current"]
-        states = self.outputs.refresh("auto" if mode == "flag" else mode)
+            return [state for state in states if state.state != "current"] + sites
+        states = self.outputs.refresh("auto" if mode == "flag" else mode) + sites
         if erasure_pending and all(state.state != "failed" for state in states):
             self.checkout.project.cache.set_memos({ERASURE_PENDING_PROJECT: False}, volatile=False)
         return states
@@ -260,6 +261,11 @@ class Transaction:
             with suppress(OSError):
                 self.finish_erasures([s for s in self.checkout.stores() if s is not self.checkout.project])
                 self.outputs.refresh("flag")
+        self.withdraw_sites()
+
+    def withdraw_sites(self) -> list[OutputState]:
+        """Take down each site that holds text which has since been withheld or erased."""
+        return self.outputs.withdraw_sites() if freshness.may_have_sites(self.checkout) else []
 
     @property
     def outputs(self) -> "Refresher":

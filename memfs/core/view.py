@@ -77,9 +77,13 @@ class View:
 
     def hides(self, store: Store, memory: Memory) -> bool:
         """Whether the actor may not read this record's text."""
-        if self.is_outside_spaces(store, memory):
-            return True
-        if not self.checkout.is_agent or not (memory.proposed or self._is_withheld(store, memory)):
+        return self.is_outside_spaces(store, memory) or (
+            self.checkout.is_agent and self.withholds(store, memory)
+        )
+
+    def withholds(self, store: Store, memory: Memory) -> bool:
+        """Whether this record's text is kept from agents, and from whatever a person publishes."""
+        if not (memory.proposed or self._is_withheld(store, memory)):
             return False
         # A proposal repeats the text of what it changes or copies.
         changed = [revision.memory for revision in memory.proposed.revisions] if memory.proposed else []

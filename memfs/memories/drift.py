@@ -29,6 +29,11 @@ Change = Literal["gone", "deleted", "changed", "rewritten", "no_match", "renamed
 # A file is the same one while this share of its lines is there.
 _SAME = 0.5
 _RENAME_CANDIDATES = 2000
+_DESCRIPTIONS = {
+    "deleted": "was deleted",
+    "rewritten": "was largely rewritten",
+    "no_match": "matches nothing",
+}
 
 
 class Drifted(NamedTuple):
@@ -44,8 +49,14 @@ class Drifted(NamedTuple):
     reference: Reference | None = None
     remedies: Remedies | None = None
 
+    def describe(self) -> str:
+        """Say what has happened to the code."""
+        if self.reference:
+            return self.reference.describe()
+        return f"{self.path} {_DESCRIPTIONS.get(self.change) or f'is now {self.renamed_to}'}"
 
-def find_drift(view: View, base: str | None = None) -> list[Drifted]:
+
+def find_drift(view: View, base: str | None = None, *, scope: str | None = None) -> list[Drifted]:
     """Find the memories that have drifted, worst first or, with `base`, those that this branch made drift."""
     if base is not None:
         suspects = made_false_since(view, fork_point(view.checkout.root, base)[1], scope=PROJECT)
@@ -56,7 +67,7 @@ def find_drift(view: View, base: str | None = None) -> list[Drifted]:
         ]
     tree = _Tree(view.checkout.root)
     by_memory: dict[str, list[Drifted]] = defaultdict(list)
-    for store, query in view.subsets(index.CHECKED):
+    for store, query in view.subsets(index.CHECKED, scope):
         # A mounted store's paths belong to no one project.
         for found in () if store.key else (*_drift_in(store, query, tree), *_broken_in(view, store, query)):
             by_memory[found.id].append(found)
@@ -106,6 +117,18 @@ def matching_nothing(root: str, paths: Iterable[str]) -> set[str]:
     """Find which of these paths and globs match no file of the project."""
     tree = _Tree(root)
     return {path for path in paths if tree.change(path, None)[0]}
+
+
+def project_files(root: str) -> list[str]:
+    """List the project's files in order, less those that git ignores."""
+    if find_repository(root):
+        listed = Git(root).unignored_files(":!.sibyl")
+        return sorted({*map(path_as_text, listed)})
+    found = []
+    for folder, inner, names in os.walk(root):
+        inner[:] = [name for name in inner if name not in (".sibyl", "node_modules", ".venv")]
+        found += [path_as_text(os.path.relpath(f"{folder}/{name}", root)) for name in names]
+    return sorted(found)
 
 
 def _changed_paths(store: Store, query: Query, tree: "_Tree") -> list[tuple[str, str, Change, str | None]]:
@@ -165,14 +188,7 @@ class _Tree:
 
     @cached_property
     def _files(self) -> list[str]:
-        if find_repository(self._root):
-            listed = Git(self._root).unignored_files(":!.sibyl")
-            return sorted({*map(path_as_text, listed)})
-        found = []
-        for folder, inner, names in os.walk(self._root):
-            inner[:] = [name for name in inner if name not in (".sibyl", "node_modules", ".venv")]
-            found += [path_as_text(os.path.relpath(f"{folder}/{name}", self._root)) for name in names]
-        return sorted(found)
+        return project_files(self._root)
 
     def _covers_something(self, pattern: str) -> bool:
         if os.path.lexists(f"{self._root}/{pattern}"):

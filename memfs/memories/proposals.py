@@ -7,6 +7,7 @@ from memfs.core.checkout import Checkout
 from memfs.core.propagation import next_revisions
 from memfs.core.view import View
 from memfs.errors import MemfsError
+from memfs.memories.diffs import State
 from memfs.model.content import Content
 from memfs.model.copies import SHARED_TEXT, can_be_copied
 from memfs.model.heads import by_id
@@ -132,6 +133,19 @@ class Case(NamedTuple):
                 "proposal_altered", f"The text of {id_} is missing, or is not the one proposed.", hint
             )
         return edits
+
+    def changes(self) -> list[tuple[State | None, State]]:
+        """Give each memory that it changes as the proposal found it, and as it would leave it."""
+        changes = []
+        for edit in self.shown_edits():
+            after = edit.revision
+            parents = (
+                each.revision for each in self.target.history(after.memory) if each.id in after.parents
+            )
+            base = next(parents, None)
+            before = (base, self.target.text_named(base.content)) if base else None
+            changes.append((before, (after, self.text_of(edit))))
+        return changes
 
     def text_of(self, edit: Edit) -> Content | None:
         return edit.content or self.target.text_named(edit.revision.content)

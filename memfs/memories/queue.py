@@ -106,12 +106,7 @@ def _entry(view: View, case: Case) -> Queued | None:
 
 def _diff(case: Case) -> str:
     parts = []
-    for edit in case.shown_edits():
-        after = edit.revision
-        base = next(
-            (entry.revision for entry in case.target.history(after.memory) if entry.id in after.parents), None
-        )
-        before = (base, case.target.text_named(base.content)) if base else None
-        changes = diff(before, (after, case.text_of(edit)))
-        parts.append(f"--- {after.memory if base else '/dev/null'}\n+++ {after.memory}\n{changes}")
+    for before, after in case.changes():
+        id_ = after[0].memory
+        parts.append(f"--- {id_ if before else '/dev/null'}\n+++ {id_}\n{diff(before, after)}")
     return "\n".join(parts)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from memfs.store.settings import Settings
 
-MEMORY, OKF = "memory", "okf"
+MEMORY, OKF, HTML = "memory", "okf", "html"
 
 
 class Format(NamedTuple):
-    # Where it goes: by default for memory and okf, and always for an agent's.
+    # Where it goes: by default for memory, okf and html, and always for an agent's.
     place: str
     # The module in this package whose `prepare` gives the `Ownership` of such an output.
     renderer: str
@@ -31,7 +31,12 @@ AGENT_FORMATS = {
     "cursor": Format(".cursor/rules", "rule_files", 32 * 1024, 500, ".mdc"),
     "copilot": Format(".github/instructions", "rule_files", 4_000, 1_000, ".instructions.md"),
 }
-FORMATS = {MEMORY: Format(".sibyl/memory", "projection"), OKF: Format(".sibyl/okf", "okf"), **AGENT_FORMATS}
+FORMATS = {
+    MEMORY: Format(".sibyl/memory", "projection"),
+    OKF: Format(".sibyl/okf", "okf"),
+    HTML: Format(".sibyl/site", "site"),
+    **AGENT_FORMATS,
+}
 
 
 def reviewed_output(settings: Settings) -> str | None:

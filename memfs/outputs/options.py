@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from memfs.model.encoding import Json, texts_at
 from memfs.model.ids import is_word
 from memfs.model.vocabulary import TASK, TASK_STATUSES
-from memfs.outputs.formats import FORMATS, MEMORY
+from memfs.outputs.formats import FORMATS, HTML, MEMORY
 
 MAIN_OUTPUT = FORMATS[MEMORY].place
 _NOT_BY_DEFAULT = ("episode", "session")
@@ -46,6 +46,7 @@ def read_options(document: Json) -> Options:
             raise ValueError(f"the option '{name}' is malformed")
     texts_at(given, "types", is_word)
     texts_at(given, "task_statuses", TASK_STATUSES.__contains__)
-    if given["format"] not in FORMATS:
+    # A site depends on the work tree and the date, so the settings cannot ask for one.
+    if given["format"] not in FORMATS or given["format"] == HTML:
         raise ValueError("the option 'format' names no format that this memfs knows")
     return Options(**given)

@@ -5,7 +5,7 @@ from shlex import quote
 from typing import NamedTuple
 
 from memfs.errors import MemfsError
-from memfs.outputs.formats import AGENT_FORMATS, FORMATS, MEMORY, OKF
+from memfs.outputs.formats import AGENT_FORMATS, FORMATS, HTML, MEMORY, OKF
 from memfs.outputs.manifest import MANIFEST, Manifest, read_manifest
 from memfs.outputs.note import NOTES
 from memfs.outputs.options import MAIN_OUTPUT, Options, read_options
@@ -50,7 +50,7 @@ class Output(NamedTuple):
     def export_command(self) -> str:
         if self.format in AGENT_FORMATS:
             return f"memfs export agents --format {self.format}"
-        words = ["memfs export okf" if self.format == OKF else "memfs export"]
+        words = ["memfs export" if self.format == MEMORY else f"memfs export {self.format}"]
         if self.private:
             words.append("--scope private")
         if self.name != FORMATS[self.format].place:
@@ -86,9 +86,11 @@ def listed_output(root: str, name: str, format: str = MEMORY) -> Output:
         )
     place = "/".join(parts)
     for_agents = any(f"{place}/".startswith(f"{form.place.casefold()}/") for form in AGENT_FORMATS.values())
-    if format == OKF and (for_agents or place == "." or f"{place}/".startswith(f"{MAIN_OUTPUT}/")):
+    is_shared = for_agents or place == "." or f"{place}/".startswith(f"{MAIN_OUTPUT}/")
+    if format in (OKF, HTML) and is_shared:
+        what = "bundle" if format == OKF else "site"
         message = (
-            f"'{name}' cannot hold a bundle, which needs a folder of its own that no agent takes for rules."
+            f"'{name}' cannot hold a {what}, which needs a folder of its own that no agent takes for rules."
         )
         raise MemfsError("unsafe_path", message, "Choose another folder.")
     path = inside(root, name)

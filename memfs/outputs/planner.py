@@ -22,7 +22,12 @@ def plan_output(
 
 def plan_job(job: Job) -> OutputPlan:
     renderer = import_module(f"{__package__}.{FORMATS[job.options.format].renderer}")
-    ownership: Ownership = renderer.prepare(job)
+    return plan_files(renderer.prepare(job))
+
+
+def plan_files(ownership: Ownership) -> OutputPlan:
+    """Plan an output whose files a renderer has given."""
+    job = ownership.job
     digest, writes = _compare(job, ownership)
     right = ownership.files.keys() - writes
     owned: dict[str, bytes] = {}

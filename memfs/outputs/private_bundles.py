@@ -22,13 +22,13 @@ def git_would_take(folder: str) -> bool:
     return len(ignored) < len(asked) or bool(Git(repository.top).files("--", literal(place)))
 
 
-def kept(private_base: str) -> list[str]:
-    """The folders of the private bundles. The list is in the private store, so no repository adds to it."""
-    return os.fsdecode(read_if_present(f"{private_base}/{PRIVATE_BUNDLES}") or b"").split("\0")[:-1]
+def kept(private_base: str, listing: str = PRIVATE_BUNDLES) -> list[str]:
+    """The folders on a list. It is in the private store, so no repository adds to it."""
+    return os.fsdecode(read_if_present(f"{private_base}/{listing}") or b"").split("\0")[:-1]
 
 
-def keep(private_base: str, folders: Sequence[str]) -> None:
-    path = f"{private_base}/{PRIVATE_BUNDLES}"
+def keep(private_base: str, folders: Sequence[str], listing: str = PRIVATE_BUNDLES) -> None:
+    path = f"{private_base}/{listing}"
     if folders:
         replace_file(
             path, b"".join(os.fsencode(folder) + b"\0" for folder in sorted(set(folders))), durable=True

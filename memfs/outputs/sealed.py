@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence, Set
 
+from memfs.model.limits import MAX_OBJECT_BYTES
 from memfs.outputs import seal
 from memfs.outputs.plan import Coverage, Job, Ownership, Source
 from memfs.system.conflicts import has_conflict_markers
@@ -14,6 +15,10 @@ MARKDOWN = (".md", ".mdc")
 class BySeal(Ownership):
     """With no record apart from the files, a kill at any point leaves nothing to recover."""
 
+    # What a sealed file's name may end with, and how large one may be.
+    suffixes: tuple[str, ...] = MARKDOWN
+    max_bytes = MAX_OBJECT_BYTES
+
     def __init__(
         self, job: Job, files: dict[str, Source], coverage: Coverage, below: Sequence[str] = ()
     ) -> None:
@@ -24,15 +29,15 @@ class BySeal(Ownership):
         places = {"": folder} | {f"{name}/": inside(folder, name) for name in below}
         # For each path, whether it could be a sealed file.
         self.present: dict[str, bool] = {
-            prefix + entry.name: entry.name.endswith(MARKDOWN) and entry.is_file(follow_symlinks=False)
+            prefix + entry.name: entry.name.endswith(self.suffixes) and entry.is_file(follow_symlinks=False)
             for prefix, place in places.items()
             for entry in entries(place)
         }
 
     def read(self, path: str) -> bytes | None:
-        return (
-            seal.as_saved(read_file(f"{self.job.output.folder}/{path}")) if self.present.get(path) else None
-        )
+        if not self.present.get(path):
+            return None
+        return seal.as_saved(read_file(f"{self.job.output.folder}/{path}", self.max_bytes))
 
     def owns(self, path: str, data: bytes) -> bool:
         # A crash can leave a file empty.

@@ -4,6 +4,10 @@ from typing import Literal, NamedTuple
 
 # The file in a private store that lists the private bundles which memfs keeps current.
 PRIVATE_BUNDLES = "bundles"
+# The file in a private store that lists the sites which were written outside their default place.
+SITES = "sites"
+# The file in a site that names the records whose text it holds.
+SITE_RECORD = "memfs-site.json"
 # A memo: the memories whose notes have yet to follow a write. The next write finishes what a kill leaves.
 DUE = "notes: due"
 

@@ -185,6 +185,7 @@ def _write(
         set_modes(plan)
     has_others = all_outputs and len(tx.checkout.settings.outputs) > 1
     others = tx.outputs.refresh("export", skip=[target.name]) if has_others else []
+    others += tx.withdraw_sites()
     if erasure_pending:
         tx.finish("flag")
     return plan, saved, others

@@ -14,6 +14,8 @@ TERMINAL = f"[{_ASCII}{_C1}{_BIDI}]"
 AGENT_CONTEXT = f"[{_ASCII}{_C1}{_BIDI}{_SEPARATORS}\ud800-\udfff]"
 MARKDOWN_LINE = f"[{_ASCII}{_C1}]"
 MARKDOWN_BODY = f"[{_ASCII}]"
+# A page also shows the tag characters, which a model reads and a browser does not draw.
+HTML = f"[{_ASCII}{_C1}{_BIDI}{_SEPARATORS}\ud800-\udfff\U000e0000-\U000e007f]"
 YAML = f"[{_ASCII}{_C1}{_SEPARATORS}\ufeff\ufffe\uffff]"
 
 

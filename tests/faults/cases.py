@@ -30,6 +30,7 @@ class Case(NamedTuple):
 _CARRY = "bridge carry --from notes --repo ../bridge --role executor --write-set ../bridge/write-set.json"
 _COMMIT = "bridge commit --repo ../bridge"
 _SESSION_END = '{"hook_event_name": "SessionEnd", "session_id": "s1"}'
+_SITE_OUTDATED = ("propose --type fact --title New --body text", "tombstone other --reason Old")
 # History tells of each run as it went, so two runs do not read as one.
 _OWN_RUN = "^history_fact|^operation record"
 
@@ -105,6 +106,10 @@ WRITERS = [
     Case("export okf", given.PROJECT, pinned=r"kill mkdir .*/\.memfs$"),
     Case("export okf --remove", (*given.PROJECT, "export okf")),
     Case("export okf --scope private --output ../bundle", given.PRIVATE, pinned=r"kill mkdir .*/\.memfs$"),
+    Case("export html", given.PROPOSED, pinned="kill rename .*/memfs-site.json"),
+    Case("export html --output ../site", (*given.TWO, "export html --output ../site", *_SITE_OUTDATED)),
+    Case("export html --remove", (*given.PROJECT, "export html")),
+    Case("correct {standing} -a sensitive", (*given.PROJECT, "export html"), "with a site"),
     Case("status", given.MERGED, refresh="status"),
     Case("record run nightly --summary Done --outcome succeeded", given.PROJECT),
     Case("record session s1 --summary Done", given.PROJECT),

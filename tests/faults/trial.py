@@ -8,8 +8,8 @@ from tests.faults.state import plain_files, state_of, stores_in
 
 # These may stand between two states until the next run: memfs's own, and what git changes a key at a time.
 _INTERIM = re.compile(
-    r"/\.memfs-tmp|/(manifest\.json|STALE\.md|memfs-carried\.json|private\.json)$|^home/memfs/mounts/"
-    r"|\.git/config$"
+    r"/\.memfs-tmp|/(manifest\.json|STALE\.md|memfs-(carried|site)\.json|private\.json)$"
+    r"|^home/memfs/mounts/|\.git/config$"
 )
 
 

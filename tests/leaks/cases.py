@@ -90,6 +90,7 @@ COMMANDS = [
     "export agents --format cursor",
     "export okf",
     "export okf --scope private --output ../bundle",
+    "export html",
     "space list",
     "space preview-agent agent:other",
     "space create wide",

@@ -16,7 +16,7 @@ from tests.faults.world import World
 from tests.leaks.cases import COMMANDS, HOOK_EVENTS, NO_PROJECT, OWN_TEST, TOOLS
 from tests.leaks.planted import BOUNDED, ERASED, OUTSIDE, Garden, leaks, markers
 from tests.mcp.clients import HANDSHAKE, lines, tool_call
-from tests.support import AGENT, HUMAN, MEMFS, ROOT, isolated_environment
+from tests.support import AGENT, HUMAN, MEMFS, ROOT, isolated_environment, tree
 
 AGENTS = (AGENT, BOUNDED)
 _KINDS = re.compile(r"\{([a-z|]+)\}")
@@ -111,6 +111,17 @@ def test_a_command_shows_no_marker(trials, case):
     assert_no_leak(outputs)
     # A case that never finds its record tries nothing.
     assert not all(re.search('"(not_found|ambiguous)"', text) for _, _, text in outputs[1::2])
+
+
+@pytest.mark.parametrize("actor", [HUMAN, *AGENTS])
+def test_the_site_holds_no_marker_even_if_a_person_writes_it(trials, actor):
+    trials.output("export html", actor)
+    text = b" ".join(tree(trials.world.project / ".sibyl/site").values()).decode()
+    assert "Retry openly" in text
+    assert (f"wombat{OUTSIDE}projectnew" in text) == (actor != BOUNDED)
+    assert_no_leak([(actor, "the site", text)])
+    # These were only ever in the private store, or in a mounted one.
+    assert not [word for word in markers(text) if re.search("private|raw|orgrisk|sourcereason", word)]
 
 
 def test_the_hooks_show_no_marker(trials):

@@ -30,9 +30,6 @@ Examples:
 """
 
 
-_CHANGES = {"deleted": "was deleted", "rewritten": "was largely rewritten", "no_match": "matches nothing"}
-
-
 def show(drifted: list[Drifted]) -> Lines:
     for (id_, title), group in groupby(drifted, key=lambda found: (found.id, found.title)):
         yield f"{id_}  {flatten(title)}"
@@ -40,10 +37,9 @@ def show(drifted: list[Drifted]) -> Lines:
         for found in group:
             if found.reference:
                 remedies = found.remedies
-                yield f"    {flatten(found.reference.describe())}"
+                yield f"    {flatten(found.describe())}"
             else:
-                what = _CHANGES.get(found.change) or f"is now {found.renamed_to}"
-                yield f"    {found.path} {what}: {found.remedy}"
+                yield f"    {found.describe()}: {found.remedy}"
         if remedies:
             yield from (f"      {how + ':':8} {command}" for how, command in remedies._asdict().items())
     problems = (as_problem(f.title, f.reference, f.remedies) for f in drifted if f.reference and f.remedies)

@@ -90,6 +90,7 @@ JOBS = {
     "export": Job("export", lambda w, g: w.export()),
     "export agents": Job("export agents --format {g.rules}", lambda w, g: w.export_agents(g.rules)),
     "export okf": Job("export okf --output {g.folder}", lambda w, g: w.export_okf(g.folder)),
+    "export html": Job("export html --output {g.folder}", lambda w, g: w.export_html(g.folder)),
     "reflect": Job("reflect {g.decision} --persist", lambda w, g: w.reflect(g.decision, persist=True)),
     "promote": Job("promote {g.private} --apply", lambda w, g: w.promote(g.private, apply=True)),
     "share": Job("share {g.private} --apply", lambda w, g: w.share(g.private, apply=True)),

@@ -1,0 +1,1 @@
+"""The static site for people: what agents believe, and what needs attention."""

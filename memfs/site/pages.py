@@ -1,0 +1,92 @@
+"""Rendering the site's files from the templates."""
+
+import re
+from collections import Counter, defaultdict
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from memfs.model.content import note_of, own_summary
+from memfs.model.text import plural, preview
+from memfs.outputs.site import INDEX, PAGES
+from memfs.site.folders import Coverage
+from memfs.site.links import Links
+from memfs.site.records import NEEDS, Site
+from memfs.site.search import search_files
+from memfs.site.treemap import tiles
+from memfs.system.progress import Track
+from memfs.text import controls
+
+_TAGS = 12
+
+
+def render(site: Site, track: Track) -> dict[str, bytes]:
+    """Make every file of the site, by its path."""
+    templates = _templates(site)
+
+    def page(template: str, **values: Any) -> bytes:
+        # Done last, so that it also meets the characters that Markdown spells as entities.
+        return controls.escape(templates.get_template(template).render(values), controls.HTML).encode()
+
+    coverage = Coverage(site.files, site.memories.values())
+    rendered = {each.name: each.read_bytes() for each in (files(__package__) / "static").iterdir()}
+    rendered |= search_files(site, coverage)
+    totals = _totals(site, coverage)
+    for name in (INDEX, "memories.html", "folders.html", "map.css"):
+        rendered[name] = page(name, root="", **totals)
+
+    links, bodies, cites = Links(site.memories), {}, {}
+    for each in site.everything:
+        bodies[each.id], cites[each.id] = links.rendered(each.text)
+    cited_by = defaultdict(list)
+    for id_ in site.memories:
+        for target in cites[id_]:
+            cited_by[target].append(id_)
+    for id_ in track([*bodies], "Rendering"):
+        values = {"root": "../", "body": bodies.pop(id_), "cites": cites[id_], "cited_by": cited_by[id_]}
+        if id_ in site.memories:
+            rendered[f"{PAGES}/{id_}.html"] = page("memory.html", entry=site.memories[id_], **values)
+        else:
+            rendered[f"{PAGES}/{id_}.html"] = page("proposal.html", proposal=site.proposals[id_], **values)
+    return rendered
+
+
+def _totals(site: Site, coverage: Coverage) -> dict[str, object]:
+    tree, current = coverage.tree(), [entry for entry in site.memories.values() if entry.state == "current"]
+    return {
+        "current": current,
+        "types": Counter(entry.memory.type for entry in current).most_common(),
+        "tags": Counter(tag for entry in current for tag in entry.text.tags).most_common(_TAGS),
+        "tree": tree,
+        "maps": {"small": tiles(tree, 12, aspect=1.2), "large": tiles(tree, 28, aspect=2.2)},
+    }
+
+
+def _templates(site: Site) -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= {
+        "code_spans": _code_spans,
+        "own_summary": own_summary,
+        "plural": plural,
+        "preview": preview,
+        "source": note_of,
+    }
+    templates.globals |= {"site": site, "needs": NEEDS}
+    # As a global, the macros are loaded once and not for each page.
+    templates.globals["parts"] = templates.get_template("parts.html").module
+    return templates
+
+
+def _code_spans(text: str) -> Markup:
+    """Show what stands between backticks as code, and all else as it is."""
+    parts = re.split(r"`([^`]+)`", text)
+    return Markup().join(Markup("<code>{}</code>").format(x) if at % 2 else x for at, x in enumerate(parts))
