@@ -40,7 +40,7 @@ PLANNERS = {
     "recall/weakened.py",
     *("branches/changes.py", "branches/divergence.py", "bridge/publications.py", "history/facts.py"),
     *("history/reading.py", "history/rebuild.py", "memories/corrections.py", "memories/proposals.py"),
-    *("memories/queue.py", "memories/remains.py", "memories/remember.py", "memories/tasks.py"),
+    *("memories/remains.py", "memories/remember.py", "memories/tasks.py"),
     *("recall/index.py", "reflect/reflection.py", "reflect/drain.py", "reflect/safety.py"),
     *("sources/earlier.py", "sources/moves.py", "sources/planning.py", "sources/restoration.py"),
     *("sources/differences.py", "sources/own_parts.py", "sources/run.py", "meaning/backlog.py"),

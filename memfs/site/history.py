@@ -20,7 +20,7 @@ class History:
     """The project's operations, read once."""
 
     def __init__(self, view: View, shown: Container[str]) -> None:
-        self._view, self._store, self._shown = view, view.checkout.project, shown
+        self.view, self._store, self._shown = view, view.checkout.project, shown
         logged = log.operations(self._store, log.LogFilter(decision="allowed"))
         self._operations = {each.name: each.operation for each in logged}
         # The newest come first, so each record is left with the operation that made it.
@@ -44,7 +44,7 @@ class History:
         last_withheld = _last_withheld(history)
         barred = {each.revision.content for each in history if each.revision.number <= last_withheld}
         texts = {
-            name: self._view.text_named(self._store, name)
+            name: self.view.text_named(self._store, name)
             for name in {each.revision.content for each in history} - barred | {memory.content}
         }
         steps = []
@@ -86,11 +86,11 @@ class History:
             self._may_say_why[name] = not any(map(self._is_closed, self._store.get_many(others).values()))
             if self._may_say_why[name]:
                 self.quoted.update(others)
-        text = self._may_say_why[name] and self._view.text_named(self._store, operation.reasons[id_])
+        text = self._may_say_why[name] and self.view.text_named(self._store, operation.reasons[id_])
         return text.body if text else ""
 
     def _is_closed(self, memory: Memory) -> bool:
-        view, store = self._view, self._store
+        view, store = self.view, self._store
         if memory.erased or view.withholds(store, memory) or view.hides(store, memory):
             return True
         return memory.number > 1 and self.was_withheld(memory.id)

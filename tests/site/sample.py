@@ -80,6 +80,6 @@ def build(path, home):
         project.write(name, after)
     project.commit()
     acting("agent:codex").correct("Sessions last 30 days", "stale", reason="The login page now says 14 days.")
-    why = "A second scan within a minute is the same event."
+    why = "Two scans in a minute are one event."
     acting("agent:claude").remember("Drop repeated scans", why, type="rule", scope="project")
     return project, ana

@@ -14,6 +14,6 @@ if __name__ == "__main__":
         os.environ.update(isolated_environment(home))
         project, person = build(Path(scratch, "parcel-tracker"), home)
         with browser() as chromium:
-            page = chromium.new_page(viewport={"width": 1160, "height": 890})
+            page = chromium.new_page(viewport={"width": 1220, "height": 880})
             page.goto((project / person.export_html().front_page).as_uri())
             page.screenshot(path=ROOT / "docs/site.png")

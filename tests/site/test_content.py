@@ -62,7 +62,7 @@ def test_a_page_has_its_revisions_what_it_replaced_and_what_it_cites(project):
     assert f'It was replaced by <a href="{new}.html">' in before
     assert "What it replaced Retries" in words_in(after) and "<mark>jitter</mark>" in after
     assert f'<a href="{guide}.html"><code>{guide}</code></a>' in after
-    assert "Cited by Retries" in words_in(site[f"memories/{guide}.html"])
+    assert f'Cited by</dt><dd><a href="{new}.html">' in site[f"memories/{guide}.html"]
 
 
 def test_imported_notes_link_to_each_other_and_are_shown_as_their_files_now_are(project):
