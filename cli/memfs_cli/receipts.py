@@ -22,7 +22,7 @@ _SOURCES_NAMED = 10
 _STATES = {
     "current": "is current.",
     "refreshed": "was refreshed.",
-    "stale": "is out of date; see its STALE.md.",
+    "stale": "is out of date; see its STALE.md. `memfs export` on the default branch refreshes it.",
 }
 _EDITS = {
     "private": "{path} was edited by hand. The edit is saved as the private memory {id}.",

@@ -126,7 +126,7 @@ def show(result: "Correction | Inspection") -> Lines:
     elif result.applied:
         yield f"Applied: revision {result.revision}, operation {(result.receipt.operation_id or '')[:12]}."
     else:
-        yield "It stands so already; nothing was written."
+        yield "It is already so; nothing was written."
     yield from receipt_lines(result.receipt)
 
 
@@ -138,9 +138,9 @@ def _plan_lines(plan: Correction) -> Lines:
     elif plan.action == "revise":
         effect = "the earlier revision stays in the store"
     elif plan.action in ("confirm", "restore"):
-        effect = f"state {plan.target_lifecycle_state}{flags}"
+        effect = f"its status is {plan.target_lifecycle_state}{flags}"
     else:
-        effect = f"state {plan.target_lifecycle_state}{flags}; can be undone"
+        effect = f"its status becomes {plan.target_lifecycle_state}{flags}; `--action restore` undoes that"
     yield f"{plan.action} {plan.source_id}: {effect}."
     if others:
         verb = "to follow" if plan.preview else "followed"
