@@ -33,7 +33,7 @@ Keep it true
 
 Work as a team
   diff      Show a reviewer what this branch does to the memory
-  export    Write the memory out as Markdown, for people and agents to read
+  export    Write the memory out as Markdown, or as a site with `export html`
   verify    Check that the memory is intact and its export is current, as in CI
 
 `memfs COMMAND --help` explains a command. `memfs help all` lists the rest.
