@@ -31,6 +31,12 @@ Most commands also take these options, and their `--help` says which:
 
 ```text
 {"".join(catalog.COMMON_OPTIONS.values())}```
+
+A command whose usage line has `--allow` takes the first two of these, and one whose `--scope` can name a
+mounted store takes the third:
+
+```text
+{catalog.GATE_OPTIONS}{catalog.SCOPE_KEY}```
 """
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 

@@ -31,8 +31,8 @@ COMMON_OPTIONS = {
     "--json": "  -j, --json            Print one JSON object.\n",
     "--help": "  -h, --help            Show this help.\n",
 }
-_SCOPE_KEY = "  --scope-key=KEY       Which mounted team or org store, if there are several.\n"
-_GATE_OPTIONS = """\
+SCOPE_KEY = "  --scope-key=KEY       Which mounted team or org store, if there are several.\n"
+GATE_OPTIONS = """\
   --allow=RULE          Override one rule of the policy gate. For people only, and audited.
   --reason=TEXT         Why, for the audit trail.
 """
@@ -83,17 +83,17 @@ class Command(NamedTuple):
         if "\nOptions:" not in own:
             own += "\nOptions:\n"
         if "[--allow=RULE]" in own:
-            own += _GATE_OPTIONS
+            own += GATE_OPTIONS
         if "\n  --scope" in own and "--scope-key" not in without:
-            own += _SCOPE_KEY
+            own += SCOPE_KEY
         shared = "".join(line for flag, line in COMMON_OPTIONS.items() if flag not in without)
         return f"{own}{shared}\nExample{examples}"
 
     @property
     def own_usage(self) -> str:
-        """The help without the options that nearly every command has."""
+        """The help without the options that many commands share."""
         usage = self.usage
-        for line in COMMON_OPTIONS.values():
+        for line in (*COMMON_OPTIONS.values(), SCOPE_KEY, GATE_OPTIONS):
             usage = usage.replace(line, "")
         return usage.replace("\nOptions:\n\n", "\n")
 
