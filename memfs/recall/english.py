@@ -17,11 +17,32 @@ _VAGUE = """
     try update use want work write yes
 """
 VAGUE_WORDS = frozenset(_VAGUE.split())
+# What people say around a request. Notes seldom have these words, which must not pass for another subject.
+_CHATTER = """
+    able actually almost already alright although another anybody anyone anything anyway anywhere apparently
+    approach around ask asked away awesome bad basically believe best better bit came careful carefully
+    certain changed changes changing come comes coming cool correctly couple currently definitely different
+    done earlier easier easy else enough especially even ever every everyone everything exactly far feel
+    feels figure find fine finish fixed fixing folks gets getting give goes going gonna got guess happen
+    happened happening happens hard hello hey hi hmm honestly hope however idea ideas im improve instead
+    interesting investigate ive keep keeps kind kinda know later less little looked looking looks lot lots
+    made makes making many may maybe mean means mentioned mind minor moment morning needed needs nice nobody
+    nothing notice noticed obviously often oh out perfect perhaps pls possible pretty probably problem
+    problems proceed properly put quick quickly quite rather really said say says seeing seem seemed seems
+    seen several simple simpler simply since somebody somehow someone something sometimes somewhere soon
+    sorry sound sounds still strange stuff suppose supposed sure take takes tell things think thinking
+    though thought today told tomorrow totally tried trying understand unless used using usually wanna
+    wanted wants way ways weird well went whatever whenever wonder wondering worked working works worry
+    wrong yeah yep yesterday yet
+"""
+IGNORED_IN_REQUESTS = STOP_WORDS | VAGUE_WORDS | frozenset(_CHATTER.split())
 # Steps of any task. A prompt that has no other words has no subject.
 _ROUTINE = """
-    branch bug build clean commit debug deploy detail docs error explain fail function import lint linter
-    merge one open plan pr pull push rebase refactor remove rename request revert review same summarize test
-    undo unused variable
+    answer back branch broken bug build choice clean commit correct current debug deploy detail diff docs
+    double error explain fail faster first function import issue last left lint linter merge message mistake
+    move name next one open option part pass plan pr previous pull push question read ready rebase redo
+    refactor remaining remove rename request rest revert review right same second short show simplify skip
+    small start step stop summarize summary test undo unused up variable wait whole
 """
 ROUTINE_WORDS = frozenset(_ROUTINE.split())
 

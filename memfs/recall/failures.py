@@ -6,11 +6,10 @@ from itertools import groupby, pairwise
 from memfs.core.view import View
 from memfs.model.vocabulary import HAZARDS
 from memfs.recall.english import STOP_WORDS
-from memfs.recall.floor import Floor
 from memfs.recall.hits import CURRENT, Hit
 from memfs.recall.query import needle, parse, phrase_of
 from memfs.recall.ranking import rank
-from memfs.recall.weights import weigh
+from memfs.recall.weights import idf, weigh
 from memfs.recall.words import stem
 
 _LINES = 6
@@ -18,6 +17,9 @@ _LINE_CHARS = 300
 _RANKED = 5
 # How many telling words of a line a memory must quote in a row.
 _QUOTED_WORDS = 3
+# How much of an error a hazard's title must hold, in words that one memory has. A longer error needs more.
+_TITLE_WORDS = 0.8
+_LENGTH_POWER = 0.25
 
 _ERROR_LINE = (
     r"(?i)err(?:or|!)|exception|fatal|panic|denied|refused|cannot|can't|could not|unable|not found|no such"
@@ -45,14 +47,16 @@ def knowing(view: View, error: str) -> list[Hit]:
         return []
     subsets = view.served(CURRENT)
     weighed = weigh([subset.store for subset in subsets], query)
-    floor, plain = Floor(weighed), {*map(stem, ignored)}
+    plain = {*map(stem, ignored)}
+    enough = _TITLE_WORDS * len(query.terms) ** _LENGTH_POWER * idf(1, weighed.texts)
     codes = [needle(phrase_of(code)) for code in re.findall(_CODE, text)]
 
     def knows(hit: Hit) -> bool:
         held = hit.title + hit.body
         if any(code in held for code in codes) or any(_quotes(held, line, plain) for line in lines):
             return True
-        return hit.memory.type in HAZARDS and floor.admits_unasked(hit._replace(body=""))
+        in_title = sum(weight for term, weight in weighed.weights.items() if needle(term) in hit.title)
+        return hit.memory.type in HAZARDS and in_title >= enough
 
     return [hit for hit in rank(view, subsets, weighed, _RANKED) if knows(hit)]
 

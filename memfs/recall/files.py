@@ -3,7 +3,9 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from math import sqrt
+from typing import NamedTuple
 
 from memfs.core.view import Subset, View
 from memfs.evidence.index import REFERS_TO, referring_to
@@ -12,7 +14,7 @@ from memfs.model.vocabulary import RISK
 from memfs.recall import index
 from memfs.recall.candidates import matching, texts_of
 from memfs.recall.english import STOP_WORDS, VAGUE_WORDS
-from memfs.recall.hits import Hit, distinct, narrowed, newest
+from memfs.recall.hits import Hit, aboutness, distinct, narrowed, newest
 from memfs.recall.places import about, mentioned, nearest
 from memfs.recall.query import expression, needle, phrase_of
 from memfs.recall.words import stem
@@ -24,56 +26,34 @@ _OWN_FILE = 0.1
 _ANY_FOLDER = 24
 # A memory that ranges wider, and has only a name from the file, is not about it.
 _MOST_FILES = 12
-# A title that has the words of a file's name counts as this many mentions, if few titles do.
-_TITLE_MENTIONS = 4
+# So many titles with the words of a file's name are about the file. A few more may be, if it is cited.
 _FEW_TITLES = 2
+_MOST_TITLES = 6
+# What it is worth beside a mention of the file that a memory names something in it.
+_INDIRECT = 0.5
+# A memory that names the file's folder must be this far about the words of the file's name.
+_LEAST_ABOUTNESS = 0.5
 # How many files of one step are looked up by name.
 _NAMES = 4
-_WORD = r"[A-Z]?[a-z][a-z0-9]{2,}"
+_WORD = r"[A-Z]?[a-z][a-z0-9]+"
 # Many files have these names, whatever they do.
-_PLAIN_NAMES = (
-    STOP_WORDS
-    | VAGUE_WORDS
-    | {
-        *[
-            "index",
-            "main",
-            "init",
-            "app",
-            "lib",
-            "mod",
-            "util",
-            "utils",
-            "helpers",
-            "common",
-            "base",
-            "core",
-            "config",
-            "settings",
-            "types",
-            "model",
-            "models",
-            "view",
-        ],
-        *[
-            "views",
-            "page",
-            "route",
-            "routes",
-            "test",
-            "tests",
-            "spec",
-            "readme",
-            "package",
-            "constants",
-            "setup",
-            "data",
-            "api",
-            "service",
-            "client",
-        ],
-    }
-)
+_COMMON_NAMES = """
+    api app base client common config constants core data helpers index init lib main mod model models package
+    page readme route routes service settings setup spec test tests types util utils view views
+"""
+_PLAIN_NAMES = STOP_WORDS | VAGUE_WORDS | {*_COMMON_NAMES.split()}
+
+
+class _Named(NamedTuple):
+    """The ids of the memories that the words of files' names lead to."""
+
+    spelling: set[str]
+    titled: set[str]
+    # Those that are about the files only if another memory cites one.
+    also_titled: set[str]
+    in_folder: set[str]
+    # How far each of them is about those words.
+    aboutness: dict[str, float]
 
 
 def about_files(view: View, subsets: Sequence[Subset], paths: Sequence[str]) -> list[Hit]:
@@ -101,46 +81,70 @@ def _breadth(pattern: str, paths: Sequence[str]) -> float:
     return _ANY_FOLDER / (1 + 2 * sum("*" not in part for part in (*folders, name)))
 
 
-def _citing(view: View, subset: Subset, paths: Sequence[str]) -> Iterator[tuple[float, Hit]]:
-    """Find the memories that name a file or something in it, and those whose title is the file's subject."""
+def _citing(view: View, subset: Subset, paths: Sequence[str]) -> list[tuple[float, Hit]]:
+    """Find the memories that name a file or something in it, and those on the subject of its name."""
     store, query = subset
     defining = store.ids(query & referring_to(view.checkout.root, store, paths))
-    spelling, titled = _by_name(subset, paths)
-    ids = {*defining, *spelling, *titled}
-    files = Counter(id_ for id_, _ in store.labels_of(REFERS_TO, Query(ids=ids))) if ids else Counter()
-    narrowest = {*sorted(ids, key=lambda id_: (files[id_], id_))[: 2 * _LOOKED_AT], *titled}
-    for hit in newest([Subset(store, Query(ids=narrowest))]) if ids else ():
-        id_, content = hit.memory.id, view.text(store, hit.memory)
-        text = f"{content.title}\n{content.body}"
-        named = paths if id_ in defining else [*mentioned(text, paths)] if id_ in spelling else []
-        mentions = sum(
-            text.count(_stem(path) if _is_identifier(path) else os.path.basename(path)) for path in named
-        )
-        if id_ in spelling and not mentions:
-            mentions = sum(text.count(_stem(path)) for path in paths if _is_identifier(path))
-        if mentions or id_ in titled or (id_ in defining and files[id_] <= _MOST_FILES):
-            yield (files[id_] + 1) / (1 + mentions + _TITLE_MENTIONS * (id_ in titled)), hit
+    named = _by_name(subset, paths)
+    by_subject = named.titled | named.in_folder
+    if not (ids := defining | named.spelling | by_subject):
+        return []
+    ids |= named.also_titled
+    files = Counter(id_ for id_, _ in store.labels_of(REFERS_TO, Query(ids=ids)))
+    narrowest = {*sorted(ids, key=lambda id_: (files[id_], id_))[: 2 * _LOOKED_AT], *by_subject}
+    found = []
+    for hit in newest([Subset(store, Query(ids=narrowest))]):
+        id_, mentions = hit.memory.id, 0
+        if id_ in defining or id_ in named.spelling:
+            content = view.text(store, hit.memory)
+            mentions = _mentions(f"{content.title}\n{content.body}", paths, is_cited=id_ in defining)
+        if (
+            mentions
+            or id_ in by_subject | named.also_titled
+            or (id_ in defining and files[id_] <= _MOST_FILES)
+        ):
+            cited = (mentions + _INDIRECT * (id_ in defining)) / sqrt(files[id_] + 1)
+            found.append((1 / (cited + named.aboutness.get(id_, 0)), hit))
+    return found
 
 
-def _by_name(subset: Subset, paths: Sequence[str]) -> tuple[set[str], set[str]]:
-    """Find the memories that may spell a file's name, and the few that have its words in their title."""
-    spelling: set[str] = set()
-    titled: set[str] = set()
+def _mentions(text: str, paths: Sequence[str], *, is_cited: bool) -> int:
+    names = [_stem(path) for path in paths if _is_identifier(path)]
+    others = [path for path in paths if not _is_identifier(path)]
+    # A file of the same name in another folder is another file.
+    names += map(os.path.basename, others if is_cited else mentioned(text, others))
+    return sum(map(text.count, names))
+
+
+def _by_name(subset: Subset, paths: Sequence[str]) -> _Named:
+    named = _Named(spelling=set(), titled=set(), also_titled=set(), in_folder=set(), aboutness={})
     for path in paths[:_NAMES]:
         words = [stem(word) for word in re.findall(_WORD, _stem(path)) if word.lower() not in _PLAIN_NAMES]
         if not (words and index.statistics(subset.store, ()).texts):
             continue
         name = phrase_of(_stem(path) if _is_identifier(path) else os.path.basename(path))
-        spelling |= _ids(subset, matching(subset, expression("OR", [name]), _LOOKED_AT))
-        rows = matching(subset, f"title : {expression('AND', words)}", _FEW_TITLES + 1)
-        if len(rows) <= _FEW_TITLES:
-            hits = texts_of(subset, rows)
-            titled |= {hit.memory.id for hit in hits if all(needle(word) in hit.body for word in words)}
-    return spelling, titled
+        spelling = texts_of(subset, matching(subset, expression("OR", [name]), _LOOKED_AT))
+        rows = matching(subset, f"title : {expression('AND', words)}", _MOST_TITLES + 1)
+        titled = texts_of(subset, rows) if len(rows) <= _MOST_TITLES else []
+        titled = [hit for hit in titled if all(needle(word) in hit.body for word in words)]
+        in_folder = _naming_folder(subset, path, words)
+        about = {
+            hit.memory.id: sum(aboutness(hit, word) for word in words) / len(words)
+            for hit in (*spelling, *titled, *in_folder)
+        }
+        named.spelling.update(hit.memory.id for hit in spelling)
+        (named.titled if len(rows) <= _FEW_TITLES else named.also_titled).update(h.memory.id for h in titled)
+        named.in_folder.update(hit.memory.id for hit in in_folder if about[hit.memory.id] >= _LEAST_ABOUTNESS)
+        named.aboutness.update({id_: max(each, named.aboutness.get(id_, 0)) for id_, each in about.items()})
+    return named
 
 
-def _ids(subset: Subset, rows: Sequence[int]) -> set[str]:
-    return {hit.memory.id for hit in texts_of(subset, rows)} if rows else set()
+def _naming_folder(subset: Subset, path: str, words: Sequence[str]) -> list[Hit]:
+    """Find the memories that have the words and a file's folder. One folder's name alone is only a word."""
+    folder = os.path.dirname(path)
+    if not ("/" in folder and (phrase := phrase_of(folder))):
+        return []
+    return texts_of(subset, matching(subset, expression("AND", [phrase, *words]), _LOOKED_AT))
 
 
 def _stem(path: str) -> str:

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from math import log10
+from math import log10, sqrt
 from typing import TYPE_CHECKING
 
 from memfs.core.view import Subset
 from memfs.recall.candidates import texts_of
 from memfs.recall.hits import Hit
 from memfs.recall.query import needle
-from memfs.recall.weights import WeightedQuery
+from memfs.recall.weights import WeightedQuery, idf
 from memfs.store.store import Store
 
 if TYPE_CHECKING:
     from memfs.meaning.asking import Meaning
     from memfs.meaning.nearest import Closeness
 
-# What a cosine is worth beside the best match by words, which scores 1.
-_WEIGHT = 3.8
+# What a cosine is worth beside the best match by words, which scores 1, if that match is one rare word.
+# The stronger the match, the less there is for meaning to settle.
+_WEIGHT = 7.8
 # A vector says less about a long memory, so the weight falls with the passages of the best matches.
 _LENGTH_POWER = 0.35
 _BEST_MATCHES = 10
@@ -63,16 +64,17 @@ def add_nearest(
 
 
 def fuse(
-    by_words: Sequence[Hit], compared: Compared, exact: Sequence[str], factor: Callable[[Hit], float]
+    by_words: Sequence[Hit], compared: Compared, weighed: WeightedQuery, factor: Callable[[Hit], float]
 ) -> list[Hit]:
     """Rank hits by words and meaning. They come in their order by words, scored without their `factor`.
 
-    Those at the top that hold an `exact` term stay there, and one that is not embedded keeps its place.
+    Those at the top that hold an exact term stay there, and one that is not embedded keeps its place.
     """
     closeness = [compared.get((hit.store, hit.memory.content)) for hit in by_words]
     lengths = [close.passages for close in closeness[:_BEST_MATCHES] if close]
-    weight = _WEIGHT / (sum(lengths) / len(lengths) if lengths else 1) ** _LENGTH_POWER
+    passages = sum(lengths) / len(lengths) if lengths else 1
     best = max((hit.score for hit in by_words), default=0) or 1
+    weight = _WEIGHT / sqrt(max(best / idf(1, weighed.texts), 1)) / passages**_LENGTH_POWER
 
     def scored(hit: Hit, close: "Closeness | None") -> Hit:
         if not close:
@@ -82,7 +84,7 @@ def fuse(
         return hit._replace(score=score, closeness=close.best, passage=close.passage)
 
     hits = [*map(scored, by_words, closeness)]
-    leading = len([*takewhile(lambda hit: _holds_any(hit, exact), hits)])
+    leading = len([*takewhile(lambda hit: _holds_any(hit, weighed.query.exact), hits)])
     return _descending([*_reordered(hits[:leading]), *_reordered(hits[leading:])])
 
 

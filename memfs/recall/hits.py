@@ -17,6 +17,9 @@ from memfs.store.store import PRIVATE, Store
 EXPIRED = "past its review date"
 # What a hook may serve. Any agent may rewrite a task, so those come only with their author's name.
 CURRENT = Query(recallable=True, without_types=[TASK])
+# A body is half about a term that it has this often, and once more for every so many characters.
+_HALF_MENTIONS = 0.5
+_CHARS_A_MENTION = 1400
 
 
 class Hit(NamedTuple):
@@ -31,6 +34,14 @@ class Hit(NamedTuple):
     closeness: float | None = None
     # The number of that passage.
     passage: int = 0
+
+
+def aboutness(hit: Hit, term: str) -> float:
+    """Say how far a memory is about a term: 1 if its title has it, and near 0 for a long text's aside."""
+    if needle(term) in hit.title:
+        return 1
+    mentions = hit.body.count(needle(term))
+    return mentions / (mentions + _HALF_MENTIONS + len(hit.body) / _CHARS_A_MENTION)
 
 
 def narrowed(subsets: Sequence[Subset], query: Query) -> list[Subset]:

@@ -27,6 +27,10 @@ class TextQuery(NamedTuple):
     exact: Sequence[str] = ()
     # What to find the meaning of. Empty if all of it was in quotes.
     text: str = ""
+    # The terms that are only another way to spell what was typed.
+    spellings: Collection[str] = ()
+    # The terms of identifiers, in each spelling.
+    names: Collection[str] = ()
 
 
 def parse(text: str, ignored: Collection[str] = STOP_WORDS) -> TextQuery:
@@ -56,7 +60,15 @@ def parse(text: str, ignored: Collection[str] = STOP_WORDS) -> TextQuery:
     pairs = [pair for pair in dict.fromkeys(pairwise(sequence)) if pair[0] != pair[1]]
     terms = [*dict.fromkeys([*sequence, *others])]
     exact = terms if len(sequence) == 1 else [*quoted, *names]
-    return TextQuery(terms, quoted, pairs, exact, "" if sequence == quoted else text[:_MAX_CHARS])
+    return TextQuery(
+        terms=terms,
+        quoted=quoted,
+        pairs=pairs,
+        exact=exact,
+        text="" if sequence == quoted else text[:_MAX_CHARS],
+        spellings={*others} - {*sequence},
+        names=names,
+    )
 
 
 def phrase_of(text: str) -> str:

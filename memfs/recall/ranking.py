@@ -47,7 +47,7 @@ def rank(
             hits, compared = found
             factor = _citation_factor(view, hits)
             hits.sort(key=lambda hit: _best_first(hit._replace(score=hit.score * factor(hit))))
-            return distinct(fuse(hits, compared, weighed.query.exact, factor))[: limit or None]
+            return distinct(fuse(hits, compared, weighed, factor))[: limit or None]
     factor = _citation_factor(view, hits)
     hits = [hit._replace(score=hit.score * factor(hit)) for hit in hits]
     return distinct(sorted(hits, key=_best_first))[: limit or None]

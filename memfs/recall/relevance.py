@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memfs.core.view import Subset, View
+from memfs.evidence.index import referring_to
 from memfs.model.revision import MEMORY
 from memfs.model.vocabulary import OPEN_TASK_STATUSES, TASK
 from memfs.recall.citations import Citations, citation_counts
+from memfs.recall.english import IGNORED_IN_REQUESTS
 from memfs.recall.floor import Floor
 from memfs.recall.hits import Hit, distinct, narrowed, newest
 from memfs.recall.places import about, nearest
@@ -16,7 +18,7 @@ from memfs.recall.weights import weigh
 from memfs.store.query import Query
 
 # What scores under this share of the best is filler.
-_LEAST_SHARE = 0.3
+_LEAST_SHARE = 0.2
 _LONGEST_CHAIN = 20
 OPEN_TASKS = Query(labels={"task": OPEN_TASK_STATUSES})
 
@@ -36,12 +38,13 @@ def relevant(
     """Find `limit` memories to use for a goal, and after them `spare` that are the next best."""
     wanted = Query(kinds=[MEMORY], any_of=[Query(without_types=[TASK]), OPEN_TASKS])
     subsets = view.served(wanted, scope)
-    weighed = weigh([subset.store for subset in subsets], parse(goal))
+    query = parse(goal, IGNORED_IN_REQUESTS)
+    weighed = weigh([subset.store for subset in subsets], query if query.terms else parse(goal), parts=True)
     hits = []
     replaces: dict[str, str] = {}
     ranked = rank(view, subsets, weighed, limit and limit + spare, by_meaning=True)
     # The best of a poor lot is still off the subject.
-    for hit in ranked if any(map(Floor(weighed).admits, ranked)) else ():
+    for hit in Floor(view, weighed).asked_for(ranked):
         if hit.memory.status != "superseded":
             hits.append(hit)
         elif heir := _replacement(subsets, hit):
@@ -55,10 +58,13 @@ def relevant(
     hits = [hit for hit in hits if hit.score >= least or hit.memory.id in cited]
     placed: list[Hit] = []
     if paths:
-        there = about(view.served(wanted._replace(kinds=(), recallable=True), scope), paths, everywhere=False)
+        current = view.served(wanted._replace(kinds=(), recallable=True), scope)
+        there = about(current, paths, everywhere=False)
         placed = distinct(
             [*rank(view, there, weighed, limit, by_meaning=True), *nearest(there, paths, limit)]
         )
+        if not limit or len(placed) < limit:
+            placed = distinct([*placed, *_citing(view, current, paths, hits, limit)])
         # Many memories about a folder must not crowd out the goal's own best matches.
         goal_ids = {hit.memory.id for hit in hits}
         elsewhere = len(goal_ids - {hit.memory.id for hit in placed})
@@ -68,6 +74,18 @@ def relevant(
     return Relevant(
         distinct([*placed, *hits])[: limit + spare if limit else None], weighed.weights, ids, replaces
     )
+
+
+def _citing(
+    view: View, subsets: Sequence[Subset], paths: Sequence[str], matches: Sequence[Hit], limit: int
+) -> list[Hit]:
+    """Find the memories that name a file or something in it: the goal's matches, then the newest."""
+    root = view.checkout.root
+    citing = [
+        Subset(store, query & referring_to(root, store, paths)) for store, query in subsets if store.exists()
+    ]
+    ids = {id_ for store, query in citing for id_ in store.ids(query)}
+    return [*(hit for hit in matches if hit.memory.id in ids), *newest(citing, limit)] if ids else []
 
 
 def _replacement(subsets: Sequence[Subset], hit: Hit) -> Hit | None:

@@ -5,6 +5,7 @@ from math import log
 from typing import NamedTuple
 
 from memfs.recall import index
+from memfs.recall.english import STOP_WORDS
 from memfs.recall.query import PREFIX, TextQuery, expression
 from memfs.store.cache.fulltext import Statistics
 from memfs.store.store import Store
@@ -21,6 +22,8 @@ class WeightedQuery(NamedTuple):
     weights: dict[str, float]
     average_chars: float
     by_store: dict[Store, Statistics]
+    # How many of the query's words and names no memory holds.
+    unknown: int
 
     @property
     def texts(self) -> int:
@@ -33,15 +36,13 @@ def idf(holding: int, texts: int) -> float:
     return log(1 + (max(texts - holding, 0) + 0.5) / (holding + 0.5))
 
 
-def title_weight(weighed: WeightedQuery, term: str) -> float:
-    """Weigh a term by how few titles hold it."""
-    sql, match = "SELECT count(*) FROM fulltext WHERE fulltext MATCH ?", f"title : {expression('OR', [term])}"
-    titles = sum(store.sql(sql, (match,))[0][0] for store, each in weighed.by_store.items() if each.texts)
-    return idf(max(titles, 1), weighed.texts)
+def weigh(
+    stores: Sequence[Store], query: TextQuery, *, prefixes: bool = False, parts: bool = False
+) -> WeightedQuery:
+    """Weigh a query's terms. One that no memory holds may stand for others.
 
-
-def weigh(stores: Sequence[Store], query: TextQuery, *, prefixes: bool = False) -> WeightedQuery:
-    """With `prefixes`, a word that no memory holds stands for those that start with it."""
+    With `prefixes` a word stands for those that start with it, and with `parts` a name for its words.
+    """
     words = {word for term in query.terms for word in term.split()}
     by_store = {store: index.statistics(store, words) for store in stores}
 
@@ -57,8 +58,15 @@ def weigh(stores: Sequence[Store], query: TextQuery, *, prefixes: bool = False) 
             sql = "SELECT count(*) FROM fulltext WHERE fulltext MATCH ?"
             statistics.holding[term] = store.sql(sql, (expression("OR", [term]),))[0][0]
     texts = sum(each.texts for each in by_store.values())
-    known = sorted(filter(holding, [*query.terms, *starts]), key=holding)[:_MAX_TERMS]
+    lacking = [term for term in query.terms if not holding(term)]
+    names = [term for term in lacking if parts and term not in query.quoted]
+    pieces = [word for name in names for word in name.split() if word not in STOP_WORDS]
+    known = sorted(filter(holding, dict.fromkeys([*query.terms, *starts, *pieces])), key=holding)[:_MAX_TERMS]
     weights = {term: idf(holding(term), texts) for term in known}
     return WeightedQuery(
-        query, weights, sum(each.chars for each in by_store.values()) / (texts or 1), by_store
+        query=query,
+        weights=weights,
+        average_chars=sum(each.chars for each in by_store.values()) / (texts or 1),
+        by_store=by_store,
+        unknown=sum(term not in query.spellings for term in lacking),
     )

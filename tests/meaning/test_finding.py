@@ -21,7 +21,8 @@ def notes(with_model):
 def test_a_car_finds_a_vehicle_only_with_the_model(with_model, notes):
     workspace = with_model.open()
     assert titles(workspace, "car") == ["Fleet policy"]
-    assert [item.title for item in workspace.context("car maintenance").items] == ["Fleet policy"]
+    for goal in ("car", "cars", "car maintenance"):
+        assert [item.title for item in workspace.context(goal).items] == ["Fleet policy"], goal
     assert [source.title for source in workspace.synthesis("car maintenance").sources] == ["Fleet policy"]
     assert workspace.precheck(action="car maintenance").warnings == []
     workspace.setup_search(remove=True)

@@ -123,3 +123,20 @@ def test_a_near_duplicate_is_folded_and_a_contradiction_is_not(project):
     pack = project.open().context("install packages")
     assert len(pack.items) == 3
     assert [{item.id, *item.repeated_by} for item in pack.items if item.repeated_by] == [same]
+
+
+def test_a_memory_that_cites_a_file_is_about_it(project):
+    project.write("src/upload.py", "def send_chunks():\n    pass\n")
+    project.commit()
+    project.remember("Chunks", "`send_chunks()` blocks.")
+    project.remember("Folder", "Be careful.", paths=["src/**"])
+    project.remember("Elsewhere", "Be quick.")
+    pack = project.open().context("", paths=["src/upload.py"])
+    assert (titles(pack), pack.about_paths) == (["Folder", "Chunks"], 2)
+
+
+def test_an_aside_is_left_out_beside_a_memory_on_the_subject(project):
+    project.remember("Upload retries", "They back off.")
+    project.remember("Release notes", f"{FILLER}The upload is new.")
+    assert titles(project.open().context("upload retries")) == ["Upload retries"]
+    assert titles(project.open().context("release upload")) == ["Release notes", "Upload retries"]

@@ -9,6 +9,7 @@ from memfs.setup.events import Answer, Event
 from tests.support import AGENT
 
 NOTHING = Answer("")
+FILLER = "Nothing in this sentence matters much. " * 60
 
 
 @pytest.fixture
@@ -139,3 +140,36 @@ def test_a_short_prompt_finds_the_note_that_is_titled_for_it(project, hook):
     for title in ("Sky", "Water", "Night"):
         project.remember(title, "The fog tints it.")
     assert ids(hook("prompt", prompt="fix the fog")) == [fog]
+
+
+def test_a_prompt_finds_a_subject_that_many_notes_share_however_it_is_asked(project, hook):
+    rule = project.remember("Migrations", "They must be additive.")
+    for title in ("Tenants", "Partitions", "Releases", "Indexes"):
+        project.remember(title, f"{FILLER}{title} need a migration.")
+    wordy = "Hey, I think we should probably write the migration today. Tell me if anything seems wrong."
+    assert ids(hook("prompt", prompt="add a migration")) == [rule]
+    assert ids(hook("prompt", prompt=wordy, session="s2")) == [rule]
+    for prompt in ("a documentary on the migration of arctic terns across oceans", "ok, do option 2"):
+        assert hook("prompt", prompt=prompt, session="s3") == NOTHING, prompt
+
+
+def test_a_prompt_goes_by_summaries_and_identifiers_but_not_by_an_aside(project, hook):
+    summed = project.open().remember("API design", FILLER, summary="Serializers and pagination").id
+    naming = project.remember("Costs", f"{FILLER}`apply_markup` takes a lock, and no customer sees it.")
+    partitions = project.remember("Hive partitions", "One for each month.")
+    assert ids(hook("prompt", prompt="pagination is off")) == [summed]
+    assert ids(hook("prompt", prompt="apply_markup deadlocks")) == [naming]
+    assert ids(hook("prompt", prompt="fix sync_hive_partitions")) == [partitions]
+    assert hook("prompt", prompt="email the customers", session="s2") == NOTHING
+
+
+def test_a_file_brings_the_notes_on_the_subject_of_its_name_before_those_that_only_list_it(project, hook):
+    project.write("src/engine/flatten.py", "")
+    project.write("src/web/render.py", "")
+    project.commit()
+    by_folder = project.remember("Merging", "In src/engine we flatten first, since flattening is cheap.")
+    project.remember("Hills", "Flatten the terrain, and flatten it again.")
+    assert ids(hook.read("src/engine/flatten.py")) == [by_folder]
+    listing = project.remember("Moved files", f"{FILLER}We moved src/web/render.py.")
+    titled = project.remember("Render twice", "`render.py` is called once to measure.")
+    assert ids(hook.read("src/web/render.py")) == [titled, listing]
