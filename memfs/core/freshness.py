@@ -6,17 +6,21 @@ from contextlib import suppress
 from typing import Literal
 
 from memfs.core.checkout import Checkout
+from memfs.core.serving import DOOMED
 from memfs.model.ids import short_digest
 from memfs.outputs.formats import FORMATS, HTML
 from memfs.outputs.state import PRIVATE_BUNDLES, SITE_RECORD, SITES, OutputState
 from memfs.store.cache.schema import ERASURE_AWAITS_MERGE, ERASURE_PENDING_PRIVATE
+from memfs.store.query import WITHHELD
 from memfs.store.refs import read_refs
+from memfs.store.store import Store
 from memfs.system import git
 
 # "flag" only writes STALE.md, "auto" follows `exports.auto`, and "export" always writes everything.
 # So do "erase" and "settle", after a merge, except where a branch's notes are all that must change.
 RefreshMode = Literal["flag", "auto", "erase", "settle", "export"]
 _MEMO = "outputs"
+_SITES_CHECKED = "sites: checked against"
 
 
 def is_erasure_pending(checkout: Checkout) -> bool:
@@ -31,9 +35,23 @@ def has_private_bundles(checkout: Checkout) -> bool:
     return os.path.exists(f"{checkout.private.base}/{PRIVATE_BUNDLES}")
 
 
-def may_have_sites(checkout: Checkout) -> bool:
+def secret_ids(checkout: Checkout, store: Store) -> set[str]:
+    """Find the records of a store whose text no site may hold."""
+    doomed = store.cache.memo(DOOMED) if store is checkout.project else None
+    return store.erased_ids().union(store.ids(WITHHELD), doomed or ())
+
+
+def unchecked_secrets(checkout: Checkout) -> str | None:
+    """Sum up what is secret, if there may be a site that has not been checked against just that."""
     signs = (f"{checkout.root}/{FORMATS[HTML].place}/{SITE_RECORD}", f"{checkout.private.base}/{SITES}")
-    return any(map(os.path.exists, signs))
+    if not any(map(os.path.exists, signs)):
+        return None
+    secrets = short_digest(*(" ".join(sorted(secret_ids(checkout, store))) for store in checkout.stores()))
+    return None if secrets == checkout.project.cache.memo(_SITES_CHECKED) else secrets
+
+
+def note_sites_checked(checkout: Checkout, secrets: str | None) -> None:
+    checkout.project.cache.set_memos({_SITES_CHECKED: secrets}, volatile=False)
 
 
 def remember_states(checkout: Checkout, states: Sequence[OutputState]) -> None:

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Collection, Mapping
 
+from memfs.core import freshness
 from memfs.core.checkout import Checkout
-from memfs.core.serving import DOOMED
 from memfs.outputs import private_bundles, site
 from memfs.outputs.formats import FORMATS, HTML
 from memfs.outputs.options import Options
@@ -34,7 +34,9 @@ def names(checkout: Checkout) -> list[str]:
 
 
 def keep_track_of(checkout: Checkout, output: Output) -> None:
-    """Put a site on the list. It stays there, since another checkout may have a site of the same name."""
+    """Have the next write check a site. It stays listed, as another checkout may have one of that name."""
+    with checkout.as_recorded():
+        freshness.note_sites_checked(checkout, None)
     listed = private_bundles.kept(checkout.private.base, SITES)
     if output.name not in (FORMATS[HTML].place, *listed):
         checkout.attach_private()
@@ -64,12 +66,9 @@ def withdraw(checkout: Checkout, name: str) -> OutputState:
 
 
 def _any_secret(checkout: Checkout, ids: Collection[str]) -> bool:
-    project = checkout.project
-    if {*ids}.intersection(project.cache.memo(DOOMED) or ()):
-        return True
-    for store in checkout.stores():
-        if any(each.withheld or each.erased for each in store.find(Query(ids=[*ids], recallable=False))):
-            return True
-        # What a proposal quotes may be in another store. A private twin of a project's memory does not count.
-        ids = {*ids} - store.ids(Query(ids=[*ids]))
-    return False
+    # What a proposal quotes may be in another store. A private twin of a project's memory does not count.
+    elsewhere = {*ids} - checkout.project.ids(Query(ids=ids))
+    return any(
+        not freshness.secret_ids(checkout, store).isdisjoint(ids if store is checkout.project else elsewhere)
+        for store in checkout.stores()
+    )

@@ -255,17 +255,25 @@ class Transaction:
             store.cache.set_memos({ERASURE_PENDING_PRIVATE: False}, volatile=False)
         return bool(checkout.project.cache.memo(ERASURE_PENDING_PROJECT))
 
-    def finish_private_erasures(self) -> None:
-        """Carry an erasure that a pull brought into all that is not committed, as any reader does."""
+    def finish_private_erasures(self) -> list[OutputState]:
+        """Carry an erasure that a pull brought into all that is not committed, as any reader does.
+
+        Returns the sites that were taken down, or could not be.
+        """
         if freshness.is_erasure_pending(self.checkout):
             with suppress(OSError):
                 self.finish_erasures([s for s in self.checkout.stores() if s is not self.checkout.project])
                 self.outputs.refresh("flag")
-        self.withdraw_sites()
+        return self.withdraw_sites()
 
     def withdraw_sites(self) -> list[OutputState]:
         """Take down each site that holds text which has since been withheld or erased."""
-        return self.outputs.withdraw_sites() if freshness.may_have_sites(self.checkout) else []
+        if (secrets := freshness.unchecked_secrets(self.checkout)) is None:
+            return []
+        states = self.outputs.withdraw_sites()
+        if all(state.state != "failed" for state in states):
+            freshness.note_sites_checked(self.checkout, secrets)
+        return states
 
     @property
     def outputs(self) -> "Refresher":

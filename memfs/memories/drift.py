@@ -1,7 +1,6 @@
 """Memories whose code has moved on since they were written."""
 
 import os
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +14,7 @@ from memfs.core.view import View
 from memfs.evidence import index
 from memfs.evidence.lines import ABSENT, path_key
 from memfs.evidence.verdict import Reference
-from memfs.model.globs import literal_start, matches
+from memfs.model.globs import literal_start, longest_literal, matches
 from memfs.store.at_ref import fork_point
 from memfs.store.log import latest_anchors
 from memfs.store.query import Query
@@ -197,10 +196,7 @@ class _Tree:
         if not os.path.isdir(f"{self._root}/{start.rpartition('/')[0]}"):
             return False
         # With no folder to narrow the search to, rule out at one stroke what no name could match.
-        if (
-            not start
-            and max(re.split(r"[*?/\\]|\[.*\]|\{.*\}", pattern[:1024]), key=len) not in self._all_names
-        ):
+        if not start and longest_literal(pattern) not in self._all_names:
             return False
         below = self._files[bisect_left(self._files, start) : bisect_left(self._files, f"{start}\U0010ffff")]
         return any(matches(pattern, file) and os.path.lexists(f"{self._root}/{file}") for file in below)

@@ -46,6 +46,11 @@ def literal_start(pattern: str) -> str:
     return pattern[: special.start()].rpartition("/")[0] if special else pattern
 
 
+def longest_literal(pattern: str) -> str:
+    """The longest piece of a pattern that every path which it matches must hold."""
+    return max(re.split(r"[*?/\\]|\[.*\]|\{.*\}", _plain(pattern)[:_MAX_CHARS]), key=len)
+
+
 def _plain(path: str) -> str:
     return path.removeprefix("./").strip("/")
 

@@ -18,7 +18,8 @@ PAGES = "memories"
 _IGNORE = ".gitignore"
 # In the work tree, a site would be committed with the code, and found by searches of it.
 _IGNORED = (_IGNORE, SITE_RECORD, TEMPORARY, f"{PAGES}/", "*.html", "*.css", "*.js", "*.svg")
-_IGNORING = "".join(["# A site that memfs wrote.\n", *(f"/{name}\n" for name in _IGNORED)]).encode()
+_IGNORE_MARK = b"# A site that memfs wrote.\n"
+_IGNORING = _IGNORE_MARK + "".join(f"/{name}\n" for name in _IGNORED).encode()
 # How a comment opens and closes around a seal, for each kind of file that a site has.
 _COMMENTS = {".html": (b"", b""), ".svg": (b"", b""), ".css": (b"/*\n", b"*/\n"), ".js": (b"/*\n", b"*/\n")}
 
@@ -61,7 +62,7 @@ class InSite(BySeal):
             raise MemfsError("other_project", message, "Choose another `--output`.")
 
     def owns(self, path: str, data: bytes) -> bool:
-        return data == _IGNORING if path == _IGNORE else super().owns(path, data)
+        return data.startswith(_IGNORE_MARK) if path == _IGNORE else super().owns(path, data)
 
     def hand_edited(self, owned: Mapping[str, bytes]) -> list[str]:
         return []

@@ -57,8 +57,8 @@ class Status(NamedTuple):
 
 
 def status(tx: Transaction) -> Status:
-    tx.finish_private_erasures()
-    checkout, outputs = tx.checkout, _output_states(tx)
+    sites = tx.finish_private_erasures()
+    checkout, outputs = tx.checkout, _output_states(tx) + sites
     changed_sources, uncommitted = source_changes(checkout), _uncommitted(checkout)
     follow(checkout, is_locked=True)
     changed_sources += last_changes(checkout)

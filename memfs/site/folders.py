@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from posixpath import basename, dirname
 from typing import NamedTuple
 
-from memfs.model.globs import UNSPECIFIC, literal_start, matches
+from memfs.model.globs import UNSPECIFIC, literal_start, longest_literal, matches
 from memfs.site.records import Entry
 
 _MAX_DEPTH = 8
@@ -100,7 +100,9 @@ class Coverage:
         if start and "/" not in pattern.rstrip("/"):
             # A bare name matches at any depth.
             return self._by_name.get(start, ())
-        return self._files[bisect_left(self._files, start) : bisect_left(self._files, f"{start}\U0010ffff")]
+        below = self._files[bisect_left(self._files, start) : bisect_left(self._files, f"{start}\U0010ffff")]
+        piece = longest_literal(pattern)
+        return [file for file in below if piece in file]
 
 
 def _ancestors(path: str) -> Iterator[str]:

@@ -21,7 +21,7 @@ class History:
 
     def __init__(self, view: View, shown: Container[str]) -> None:
         self.view, self._store, self._shown = view, view.checkout.project, shown
-        logged = log.operations(self._store, log.LogFilter(decision="allowed"))
+        logged = log.operations(self._store, log.LogFilter())
         self._operations = {each.name: each.operation for each in logged}
         # The newest come first, so each record is left with the operation that made it.
         self._first = {id_: each.name for each in logged for id_ in {*each.ids} - {*each.operation.subjects}}

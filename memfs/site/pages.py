@@ -45,11 +45,15 @@ def render(site: Site, track: Track) -> dict[str, bytes]:
         for target in cites[id_]:
             cited_by[target].append(id_)
     for id_ in track([*bodies], "Rendering"):
-        values = {"root": "../", "body": bodies.pop(id_), "cites": cites[id_], "cited_by": cited_by[id_]}
-        if id_ in site.memories:
-            rendered[f"{PAGES}/{id_}.html"] = page("memory.html", entry=site.memories[id_], **values)
+        values = {"root": "../", "body": bodies[id_]}
+        if proposal := site.proposals.get(id_):
+            present = bodies[proposal.targets[0]] if proposal.targets else ""
+            data = page("proposal.html", proposal=proposal, present=present, **values)
         else:
-            rendered[f"{PAGES}/{id_}.html"] = page("proposal.html", proposal=site.proposals[id_], **values)
+            data = page(
+                "memory.html", entry=site.memories[id_], cites=cites[id_], cited_by=cited_by[id_], **values
+            )
+        rendered[f"{PAGES}/{id_}.html"] = data
     return rendered
 
 
@@ -60,7 +64,7 @@ def _totals(site: Site, coverage: Coverage) -> dict[str, object]:
         "types": Counter(entry.memory.type for entry in current).most_common(),
         "tags": Counter(tag for entry in current for tag in entry.text.tags).most_common(_TAGS),
         "tree": tree,
-        "maps": {"small": tiles(tree, 12, aspect=1.2), "large": tiles(tree, 28, aspect=2.2)},
+        "maps": {"small": tiles(tree, 10, aspect=1.2), "large": tiles(tree, 28, aspect=2.2)},
     }
 
 

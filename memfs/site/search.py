@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from memfs.model.content import note_of
 from memfs.model.text import flatten, preview
 from memfs.site.folders import Coverage, places_of, stale_places
-from memfs.site.records import OBJECTION, Entry, Proposal, Site
+from memfs.site.records import CODE, OBJECTION, Entry, Proposal, Site
 from memfs.text import controls
 
 _SUMMARY_CHARS = 200
@@ -31,6 +31,9 @@ def search_files(site: Site, coverage: Coverage) -> dict[str, bytes]:
         row["source"] = _shown(note_of(entry.text))
         row["why"] = _shown(entry.what_changed)
         row["marks"] = _marks(entry, site)
+    by_id = {row["id"]: row for row in rows}
+    for rank, each in enumerate(site.attention[CODE], 1):
+        by_id[each.id]["rank"] = rank
     # Most rows lack most fields.
     rows = [{name: value for name, value in row.items() if value} for row in rows]
     return {
@@ -76,4 +79,5 @@ def _shown(text: str) -> str:
 
 def _script(function: str, *arguments: object) -> bytes:
     # In ASCII, so that it does not matter which charset a host declares.
-    return f"{function}({json.dumps(arguments, separators=(',', ':'))[1:-1]});".encode()
+    # A browser parses a string of JSON faster than it does a literal.
+    return f"{function}(...JSON.parse({json.dumps(json.dumps(arguments, separators=(',', ':')))}));".encode()

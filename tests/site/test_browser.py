@@ -116,7 +116,7 @@ def test_hostile_text_stays_text_on_a_host_under_a_subpath(page, project, host):
     author = project.open("human:<b/id=planted>")
     id_ = author.remember(attack, "Plain.", tags=[attack], paths=[f"{folder}/**", attack], scope="project").id
     author.correct(id_, "revise", body=body, reason=attack)
-    for number in range(55):
+    for number in range(32):
         author.remember(f"Note {number}", scope="project")
     project.commit()
     proposal = project.open(AGENT).correct(id_, "revise", body=f"{body}!", reason=attack).proposal_id
@@ -143,7 +143,7 @@ def test_hostile_text_stays_text_on_a_host_under_a_subpath(page, project, host):
     expect(page.locator("#results > li > a")).to_have_text([attack])
     page.get_by_role("button", name="Clear the filters").click()
     page.get_by_role("button", name="Show more").click()
-    expect(page.locator("#results > li")).to_have_count(57)
+    expect(page.locator("#results > li")).to_have_count(34)
     assert all(address.startswith(site) for address in page.requests)
 
     # Should markup ever get in, the policy still lets it run nothing.

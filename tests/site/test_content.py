@@ -33,7 +33,7 @@ def test_the_front_page_has_all_that_needs_a_person(project):
     project.commit()
     project.write("src/pool.py", "def connect():\n    return 1\n")
     agent = project.open(AGENT)
-    agent.correct(disputed, "wrong", reason="It is five now")
+    objected = agent.correct(disputed, "wrong", reason="It is five now")
     agent.remember("Use pnpm", "Never npm.", scope="project")
 
     result = project.json("export", "html")
@@ -43,6 +43,8 @@ def test_the_front_page_has_all_that_needs_a_person(project):
     assert "Objections Retries agent:tester says that it is wrong: It is five now" in front
     assert "Waiting proposals Use pnpm agent:tester wants to add it: Never npm." in front
     assert "Past review date Freeze It was due for review on 2020-01-01." in front
+    objection = (project / f".sibyl/site/memories/{objected.proposal_id}.html").read_text()
+    assert "What it says now Three times." in words_in(objection)
     assert project.git("status", "--porcelain", ".sibyl/site") == ""
 
 

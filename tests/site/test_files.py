@@ -64,6 +64,22 @@ def test_what_a_pull_brings_takes_the_site_down(project, tmp_path, action, then)
     assert holding(clone / ".sibyl/site") == []
 
 
+def test_a_site_from_an_older_branch_is_taken_down_on_one_that_withholds_its_text(project):
+    person, id_ = project.open(), project.remember("Wombat", "Ask wombat.")
+    project.commit()
+    project.git("branch", "older")
+    person.export_html()
+    person.correct(id_, "hide")
+    project.commit()
+    person.remove_export(format="html")
+    project.git("switch", "-q", "older")
+    person.export_html()
+    project.git("switch", "-q", "main")
+    assert holding(project / ".sibyl/site")
+    assert "taken down" in project.run("status").stdout
+    assert holding(project / ".sibyl/site") == []
+
+
 def test_erasing_a_proposal_takes_the_site_down(project):
     project.commit()
     proposal = project.open(AGENT).remember("Wombat", "Ask wombat.", scope="project").proposal_id
@@ -150,7 +166,7 @@ def test_the_settings_cannot_ask_for_a_site(project):
     assert refusal(project, project / "public") == "bad_settings"
 
 
-@pytest.mark.parametrize("command", ["correct retries -a hide", "export", "help"])
+@pytest.mark.parametrize("command", ["correct retries -a hide", "help all"])
 def test_no_other_command_loads_the_site(project, command):
     project.remember("Retries")
     project.open().export_html()

@@ -2,7 +2,7 @@
 // Text only ever goes into the page as text nodes.
 "use strict";
 
-const PAGE = 50;
+const PAGE = 30;
 const BADGES = {
   code: ["code changed", "code"],
   objection: ["objection", "objection"],
@@ -31,8 +31,14 @@ function element(tag, className, ...children) {
 }
 
 function showRows(given, places) {
-  const defaults = { summary: "", source: "", tags: [], needs: [], marks: [], places: [], stalePlaces: [], words: "" };
-  rows = given.map((row) => Object.assign({}, defaults, row));
+  // The data leaves out what is empty.
+  rows = given.map((row) => ({
+    id: row.id, title: row.title ?? "", summary: row.summary ?? "", source: row.source ?? "", why: row.why ?? "",
+    type: row.type, state: row.state, status: row.status ?? "", author: row.author ?? "", date: row.date,
+    tags: row.tags ?? [], needs: row.needs ?? [], marks: row.marks ?? [], rank: row.rank ?? 0,
+    places: row.places ?? [], stalePlaces: row.stalePlaces ?? [],
+    words: "", foldedTitle: null, foldedRest: null, score: 0,
+  }));
   folders = new Map(places);
   addOptions("type", rows.map((row) => row.type));
   addOptions("tag", rows.flatMap((row) => row.tags));
@@ -91,6 +97,8 @@ function score(row) {
 function update() {
   terms = fold(fields.q.value).split(/[\s`*"]+/).map((term) => term.replace(/[,.;:?]+$/, "")).filter(Boolean);
   found = rows.filter(filter());
+  // The worst first, as on the overview.
+  if (fields.need.value === "code") found.sort((a, b) => a.rank - b.rank);
   if (terms.length) {
     found = found.filter((row) => (row.score = score(row))).sort((a, b) => b.score - a.score);
   }

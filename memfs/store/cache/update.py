@@ -277,6 +277,8 @@ def _labels(memory: Memory, history: list[Recorded], content: Content | None) ->
         yield "was", "risk"
     if content:
         yield "slug", content.slug
+        if memory.withheld:
+            yield "withheld", "yes"
         yield "fingerprint", fingerprint(content.title, content.body)
         yield from (("tag", tag.casefold()) for tag in content.tags)
         yield from (("path", path) for path in content.paths)
