@@ -1,6 +1,5 @@
 """Laying out the main folders as tiles."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from math import sqrt
@@ -31,7 +30,7 @@ def tiles(root: Folder, limit: int, aspect: float) -> list[Tile]:
     if not chosen:
         return []
     # No tile is too small for its name.
-    least = sum(map(_weight, chosen)) / (limit * 1.5)
+    least = sum(map(_weight, chosen)) / (limit * 1.3)
     across = aspect / _WIDE
     laid_out = _split([(each, max(_weight(each), least)) for each in chosen], 0, 0, 100 * across, 100)
     return [tile._replace(left=tile.left / across, width=tile.width / across) for tile in laid_out]
@@ -58,7 +57,7 @@ def _split(
         yield Tile(weighted[0][0], left, top, width, height)
         return
     sums = [*accumulate(weight for _, weight in weighted)]
-    cut = min(bisect_left(sums, sums[-1] / 2) + 1, len(weighted) - 1)
+    cut = min(range(1, len(weighted)), key=lambda count: abs(sums[count - 1] - sums[-1] / 2))
     share = sums[cut - 1] / sums[-1]
     if width > height:
         yield from _split(weighted[:cut], left, top, width * share, height)
