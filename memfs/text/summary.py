@@ -15,6 +15,8 @@ _CHARS = 240
 _WINDOW = 20_000
 # What is read of one paragraph. The rest could not be shown.
 _PARAGRAPH_CHARS = 1000
+# A line this long may go on in the next.
+_WRAPPED_CHARS = 60
 # A sentence as short as "Yes." says too little to stand alone.
 _LEAST_CHARS = 40
 
@@ -41,6 +43,7 @@ _UNDERLINED = r"\n\n[ \t]*([^\s#].*)\n(?:(={3,})|-{3,})[ \t]*(?=\n|$)"
 _UP_TO_A_COLON = r"\n([^\n:]{1,60}:[*_]{0,2})(?!\S)"
 _BULLET = r"(?:[-*+]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?"
 _LABELLED = r"[*_]{0,2}([^\W\d_][\w ;#-]{0,30}?)[*_]{0,2} ?:[*_]{0,2}(?: +(.*)|$)"
+_PROSE_AFTER_A_BOLD_FIELD = r"\*\*\w+: [^*]+\.\*\* +(.+)"
 _EMPHASISED = r"[*_]{1,2}[^*_]{1,40}(?<![.!])[*_]{1,2}"
 # Tables, HTML, images, link definitions, rules, directives, imports and lines that are only a link.
 _NO_PROSE = (
@@ -168,9 +171,7 @@ def _first_prose(paragraphs: Iterable[list[str]]) -> str:
     """Join the first paragraph that is no header. One that ends in a colon goes on in the next."""
     text = ""
     for lines in paragraphs:
-        for line in lines:
-            if not text and _is_header(line):
-                continue
+        for line in lines if text else _past_headers(lines):
             if not line[0].isalpha() and (bullet := re.match(_BULLET, line)):
                 line = line[bullet.end() :]
                 text += ";" if text[-1:] not in ("", *".:;,!?") else ""
@@ -180,6 +181,19 @@ def _first_prose(paragraphs: Iterable[list[str]]) -> str:
         if text and not text.rstrip("*_").endswith(":"):
             break
     return _without_marks(text)
+
+
+def _past_headers(lines: list[str]) -> list[str]:
+    """Drop the fields that open a paragraph, and the lines that a long one was wrapped onto."""
+    may_wrap = False
+    for at, line in enumerate(lines):
+        if _is_header(line):
+            if found := re.match(_PROSE_AFTER_A_BOLD_FIELD, line):
+                return [found[1], *lines[at + 1 :]]
+        elif not may_wrap or line[0].isupper() or re.match(_BULLET, line):
+            return lines[at:]
+        may_wrap = len(line) >= _WRAPPED_CHARS
+    return []
 
 
 def _is_header(line: str, *, known: bool = False) -> bool:

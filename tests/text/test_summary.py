@@ -40,6 +40,17 @@ Chosen option: "Option 2: Lunr.js".
     [
         ("decision", OPTIONS_LAST, 'Chosen option: "Option 2: Lunr.js".'),
         ("decision", "We need a queue.\n\n**Decision:** use SQS.\n", "Decision: use SQS."),
+        (
+            "note",
+            "**Status: done.** Far tiles are drawn\nfrom an atlas.",
+            "Far tiles are drawn from an atlas.",
+        ),
+        (
+            "note",
+            "Status: done for the first two of the phases, while the third waits\nfor us.\n\nTiles load lazily.",
+            "Tiles load lazily.",
+        ),
+        ("note", f"Authors: {'A. Writer, ' * 6}\nTiles load lazily.", "Tiles load lazily."),
         ("decision", "Slow builds.\n\nDecision\n--------\n\nCache them.", "Cache them."),
         ("decision", "## Option 1\n\nUse Fuse.\n\n## Why\n\nLunr is faster.", "Lunr is faster."),
         ("decision", "## Status\n\nAccepted\n\n## Context\n\nDisks fill up.", "Disks fill up."),
