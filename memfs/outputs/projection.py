@@ -210,7 +210,8 @@ class ByManifest(Ownership):
         if plan.writes or plan.removals:
             # Claim both the old bytes and the new, so that the next export can finish what a kill leaves.
             old = {(path, claimed) for path in plan.outgoing for claimed in self._claims.get(path, ())}
-            unedited = plan.outgoing.keys() - plan.hand_edited
+            # A note that was typed over whole is told from a person's own file by a hash that is not claimed.
+            unedited = [p for p in plan.outgoing.keys() - plan.hand_edited if is_generated(plan.outgoing[p])]
             old |= {(path, sha256(plan.outgoing[path]).hexdigest()) for path in unedited}
             interim = interim_manifest(plan.project.id, plan.options, [*self._hashes.items(), *old])
             os.makedirs(output.folder, exist_ok=True)

@@ -96,7 +96,11 @@ WRITERS = [
     Case("setup claude --remove", (*given.PROJECT, "setup claude")),
     Case("setup git", given.PROJECT, pinned="kill rename .*/post-merge$"),
     Case("setup git --remove", (*given.PROJECT, "setup git"), pinned="kill remove .*before-memfs"),
-    Case("export --no-handbook --no-hydrate", (*given.PROJECT, given.edit_a_note)),
+    Case(
+        "export --no-handbook --no-hydrate",
+        (*given.PROJECT, given.edit_a_note),
+        pinned="kill rename .*/notes/rule-standing.md",
+    ),
     Case("export --output out", given.PROJECT, pinned="kill write"),
     Case("export --output out --remove", (*given.PROJECT, "export --output out")),
     Case("export agents", given.PROJECT, pinned="kill chmod"),
