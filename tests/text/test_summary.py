@@ -47,8 +47,8 @@ Chosen option: "Option 2: Lunr.js".
         ),
         (
             "note",
-            "Status: done for the first two of the phases, while the third waits\nfor us.\n\nTiles load lazily.",
-            "Tiles load lazily.",
+            "Status: done for the first two of the phases, while the third waits\nfor us.\n\nTiles load.",
+            "Tiles load.",
         ),
         ("note", f"Authors: {'A. Writer, ' * 6}\nTiles load lazily.", "Tiles load lazily."),
         ("decision", "Slow builds.\n\nDecision\n--------\n\nCache them.", "Cache them."),
