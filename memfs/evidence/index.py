@@ -20,8 +20,8 @@ CHECKED = Query(recallable=True, without_types=[TASK])
 REFERS_TO = "refers_to"
 SEEN_IN = "seen_in"
 _LABELS = (REFERS_TO, SEEN_IN)
-# With more memories than this waiting, as in a large store's fresh clone, recall checks only what it serves.
-_QUICK = 2000
+# With more memories than this waiting, as in a fresh clone, recall checks only what it serves.
+_QUICK = 200
 
 
 def verdicts(root: str, store: Store, memories: Sequence[Memory]) -> dict[str, Verdict]:
