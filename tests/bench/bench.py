@@ -3,13 +3,14 @@
 import json
 import os
 import tempfile
+from copy import copy
 from pathlib import Path
 
 from tests.bench import corpus
 from tests.bench.environments import install_peer
-from tests.bench.processes import expect, progress, run
-from tests.bench.report import Row
-from tests.bench.timing import Contender, Trial, side_by_side
+from tests.bench.processes import Failure, expect, progress, run
+from tests.bench.report import Failed, Row
+from tests.bench.timing import Contender, Trial, side_by_side, time_trial
 
 NOTES_FOLDER = "docs/notes"
 MAIN_OUTPUT = ".sibyl/memory"
@@ -34,14 +35,17 @@ def exported_notes(output):
 
 
 class Bench:
-    def __init__(self, environment, scratch, quick, peer_python, real_notes):
+    def __init__(self, environment, scratch, *, quick, peer_python, real_notes, other_program):
         self.python = environment / "bin/python"
         self.program = environment / "bin/memfs"
         self.scratch = scratch
         self.quick = quick
         self.peer_python = peer_python
         self.real_notes = real_notes
+        self.other_program = other_program
         self.projects = {}
+        # How long each project's import took.
+        self.import_timings = {}
         self.peers = {}
         home = self.fresh_folder()
         (home / ".gitconfig").write_text(GIT_CONFIG)
@@ -54,6 +58,18 @@ class Bench:
             "MEMFS_HOME": str(home / "memfs"),
             "MEMFS_ACTOR": "human:bench",
         }
+
+    def with_own_home(self):
+        """A copy with its own data folder, so that its private memory, mounts or model stay there."""
+        other = copy(self)
+        other.env = self.env | {"MEMFS_HOME": str(self.fresh_folder())}
+        return other
+
+    def with_program(self, program):
+        """A copy for another version of memfs, which makes its own projects."""
+        other = self.with_own_home()
+        other.program, other.projects = program, {}
+        return other
 
     def size(self, wanted):
         return min(wanted, QUICK_SIZE) if self.quick else wanted
@@ -72,6 +88,14 @@ class Bench:
         """Run a command off the clock, and return its JSON."""
         return json.loads(self.run(project, self.program, *arguments, "--json"))
 
+    def saying(self, project, mark, *arguments):
+        """The trial of a command whose output must hold `mark`."""
+
+        def check(said):
+            expect(f"{mark!r} from {arguments[:2]}", mark in said, True)
+
+        return Trial([self.program, *arguments], project, check)
+
     def memories(self, project):
         return self.memfs(project, "list", "--scope", "project", "--limit", "0")["memories"]
 
@@ -82,6 +106,26 @@ class Bench:
         corpus.write_notes(root / NOTES_FOLDER, size)
         return root
 
+    def imported(self, size, *, followed=False):
+        """A new project of `size` memories, with nothing committed."""
+        root = self.repository(size)
+        self.memfs(root, "init")
+        # An older memfs follows nothing, and has no such option.
+        is_once = not followed and "--once" in self.run(root, self.program, "import", "--help")
+        arguments = [NOTES_FOLDER, "--scope", "project", *(["--once"] if is_once else [])]
+        trial = self.saying(root, f"{size:,} added", "import", *arguments)
+        self.import_timings[root] = time_trial(trial, self.env)
+        return root
+
+    def commit(self, project):
+        self.run(project, "git", "add", "--all")
+        self.run(project, "git", "commit", "--quiet", "--message", "Add the notes")
+
+    def settle(self, project):
+        """Have memfs do what it does only once: index the text, and check every memory against the code."""
+        self.memfs(project, "search", "error")
+        self.memfs(project, "status")
+
     def project(self, size, exported="all", *, followed=False):
         """A committed project of `size` memories, of which its main output holds `exported`.
 
@@ -89,14 +133,12 @@ class Bench:
         """
         if (size, exported, followed) not in self.projects:
             progress(f"Preparing a project of {size:,} memories, {exported} exported")
-            root = self.repository(size)
-            self.memfs(root, "init")
-            self.memfs(root, "import", NOTES_FOLDER, "--scope", "project", *([] if followed else ["--once"]))
+            root = self.imported(size, followed=followed)
             self.memfs(root, "export", "--notes", str(exported))
             wanted = size if exported == "all" else exported
             expect("notes exported", len(exported_notes(root / MAIN_OUTPUT)), wanted)
-            self.run(root, "git", "add", "--all")
-            self.run(root, "git", "commit", "--quiet", "--message", "Add the notes")
+            self.commit(root)
+            self.settle(root)
             self.projects[size, exported, followed] = root
         return self.projects[size, exported, followed]
 
@@ -114,5 +156,9 @@ class Bench:
     def compare(self, job, prepare, rival, target, rounds=41):
         """Time the memfs trials that `prepare` makes against `rival`, and return the table's row."""
         rounds = max(rounds // 3, 2) if self.quick else rounds
-        ours, theirs = side_by_side([Contender("memfs", prepare), rival], rounds, self.env)
+        try:
+            ours, theirs = side_by_side([Contender("memfs", prepare), rival], rounds, self.env)
+        except Failure as failure:
+            progress(str(failure))
+            return Failed(job)
         return Row(job, ours, rival.name, theirs, target)

@@ -32,6 +32,61 @@ def install_memfs():
     return environment
 
 
+def other_memfs(wanted):
+    """Find the executable that `wanted` names or, if it is a git ref, install that commit."""
+    if Path(wanted).is_file():
+        return Path(wanted).absolute()
+    commit = run("git", "rev-parse", "--verify", "--end-of-options", f"{wanted}^{{commit}}", cwd=REPOSITORY)
+    environment = BENCH_FOLDER / f"memfs-{commit[:12]}-python{platform.python_version()}"
+    if not (environment / "bin/memfs").exists():
+        progress(f"Installing memfs at {wanted}")
+        run(sys.executable, "-m", "venv", "--clear", environment)
+        with tempfile.TemporaryDirectory() as folder:
+            run(
+                "git",
+                "archive",
+                f"--output={folder}/memfs.tar.gz",
+                "--prefix=memfs/",
+                commit.strip(),
+                cwd=REPOSITORY,
+            )
+            pip(environment, "install", f"{folder}/memfs.tar.gz")
+    return environment / "bin/memfs"
+
+
+def install_from_npm(name, *packages):
+    """Return the folder of modules, or None, with the reason on stderr, if it cannot be installed."""
+    folder = BENCH_FOLDER / name.replace(" ", "-")
+    complete = folder / "installed"
+    if not complete.exists():
+        progress(f"Installing {name}")
+        try:
+            run(
+                "npm",
+                "install",
+                "--ignore-scripts",
+                "--no-audit",
+                "--omit=optional",
+                "--prefix",
+                folder,
+                *packages,
+            )
+        except Failure as failure:
+            progress(f"{name} is not measured: {failure}")
+            return None
+        complete.touch()
+    return folder / "node_modules"
+
+
+def without_network():
+    """A prefix for a command, where the system allows it."""
+    prefix = ["unshare", "--net", "--map-root-user"]
+    with suppress(Failure):
+        run(*prefix, "true")
+        return prefix
+    return []
+
+
 def install_extra(environment, name):
     extras = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["optional-dependencies"]
     pip(environment, "install", *extras[name])

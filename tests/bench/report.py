@@ -60,6 +60,13 @@ class Row(NamedTuple):
         return line([self.job, describe(self.ours), rival, ratio, str(self.target), verdict])
 
 
+class Failed(NamedTuple):
+    job: str
+
+    def line(self):
+        return line([self.job, "**failed**", "", "", "", "**no**"])
+
+
 class Times(NamedTuple):
     job: str
     # For each size, the seconds through each interface, or None where it has no such call.
@@ -85,9 +92,8 @@ def table(columns, rows):
     return [line(columns), line(["---"] * len(columns)), *(row.line() for row in rows)]
 
 
-def document(rows, failed_groups, quick):
-    lines = table(COLUMNS, [row for row in rows if isinstance(row, Row)])
-    lines += [line([group, "**failed**", "", "", "", "**no**"]) for group in failed_groups]
+def document(rows, quick):
+    lines = table(COLUMNS, [row for row in rows if not isinstance(row, Times)])
     if times := [row for row in rows if isinstance(row, Times)]:
         sizes = " / ".join(f"{size:,}" for size in times[0].by_size)
         lines += ["", f"Milliseconds at {sizes} memories:", "", *table(INTERFACES, times)]

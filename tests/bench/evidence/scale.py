@@ -40,6 +40,15 @@ def note(chance, files):
     )
 
 
+def write_project(root, files, notes, chance):
+    (root / "notes").mkdir(parents=True)
+    for number in range(files):
+        (root / f"src/p{number % 400}").mkdir(parents=True, exist_ok=True)
+        (root / f"src/p{number % 400}/m{number}.py").write_text(source(number))
+    for number in range(notes):
+        (root / f"notes/{number}.md").write_text(f"# Limit {number}\n\n{note(chance, files)}\n")
+
+
 def seconds(root, *command):
     process = subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL)
     _, process.returncode, used = os.wait4(process.pid, 0)
@@ -57,12 +66,7 @@ def main():
     arguments, chance = docopt(__doc__), random.Random(0)
     files, root = int(arguments["--files"]), Path(arguments["<folder>"]).resolve() / "project"
     os.environ.update(isolated_environment(root.parent))
-    (root / "notes").mkdir(parents=True)
-    for number in range(files):
-        (root / f"src/p{number % 400}").mkdir(parents=True, exist_ok=True)
-        (root / f"src/p{number % 400}/m{number}.py").write_text(source(number))
-    for number in range(int(arguments["--notes"])):
-        (root / f"notes/{number}.md").write_text(f"# Limit {number}\n\n{note(chance, files)}\n")
+    write_project(root, files, int(arguments["--notes"]), chance)
     for command in (("init", "-q"), ("add", "-A"), ("-c", "gc.auto=0", "commit", "-qm", "Start")):
         git(root, *command)
     seconds(root, MEMFS, "init")

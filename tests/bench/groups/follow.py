@@ -5,16 +5,10 @@ from itertools import count, cycle
 from tests.bench import corpus
 from tests.bench.bench import NOTES_FOLDER
 from tests.bench.groups import hook, recall
-from tests.bench.processes import expect
 from tests.bench.report import Untargeted, Within
-from tests.bench.timing import Trial
 
 TARGETS = {1_000: Within(1.5), 10_000: Within(2.5)}
 HOOKS = ("session start", "an edit", "a command", "a prompt")
-
-
-def saying(bench, project, mark, *arguments):
-    return Trial([bench.program, *arguments], project, lambda said: expect(mark, mark in said, True))
 
 
 def rows(bench, size):
@@ -22,12 +16,12 @@ def rows(bench, size):
     goals = cycle(note.title for note in corpus.notes(100))
     jobs = {
         "search": recall.trials(bench, project, "search"),
-        "context": lambda: saying(bench, project, "\n> **", "context", next(goals)),
+        "context": lambda: bench.saying(project, "\n> **", "context", next(goals)),
     }
     jobs |= {f"hook for {job}": prepare for job, prepare in hook.jobs(bench, project).items() if job in HOOKS}
     for job, prepare in jobs.items():
         yield bench.compare(f"{job}, {shape}", prepare, bench.floor(), target, rounds=21)
-    status = saying(bench, project, f"{size:,} active", "status")
+    status = bench.saying(project, f"{size:,} active", "status")
     yield bench.compare(f"status, {shape}", lambda: status, bench.floor(), Within(4), rounds=11)
 
     note, serials = min((project / NOTES_FOLDER).iterdir()), count()
@@ -36,7 +30,7 @@ def rows(bench, size):
     def after_an_edit():
         word = f"edit{next(serials)}x"
         note.write_text(f"{text}\n{word}\n")
-        return saying(bench, project, f"**{word}**", "search", word)
+        return bench.saying(project, f"**{word}**", "search", word)
 
     yield bench.compare(
         f"first search after an edit, {shape}", after_an_edit, bench.floor(), Untargeted(), rounds=5

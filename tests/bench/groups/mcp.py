@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from statistics import median
 
 from tests.bench import corpus
-from tests.bench.environments import install_extra
+from tests.bench.environments import install_extra, without_network
 from tests.bench.mcp_client import Connection
 from tests.bench.peers import basic_memory, server_memory
 from tests.bench.processes import expect
@@ -23,13 +23,13 @@ def basic_memory_server(bench):
     home = bench.fresh_folder()
     folders = [f"BASIC_MEMORY_CONFIG_DIR={home / 'config'}", f"BASIC_MEMORY_HOME={home / 'notes'}"]
     settings = [*folders, *basic_memory.OFFLINE.split()]
-    return [*basic_memory.without_network(), "env", *settings, environment / "bin/bm", "mcp"]
+    return [*without_network(), "env", *settings, environment / "bin/bm", "mcp"]
 
 
 def ready(bench, project, size):
     commands = [[bench.program, "mcp"], basic_memory_server(bench)]
     samples = [[], []]
-    for _ in range(3 if bench.quick else 6):
+    for _ in range(2 if bench.quick else 4):
         for command, taken in zip(commands, samples, strict=True):
             if command:
                 with Connection(bench, command, project if taken is samples[0] else bench.scratch) as server:

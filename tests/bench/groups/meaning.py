@@ -1,6 +1,5 @@
 """Search with the model, cold and warm over MCP. The stores get synthetic vectors."""
 
-from copy import copy
 from pathlib import Path
 from statistics import median
 
@@ -8,7 +7,7 @@ from tests.bench.environments import install_extra
 from tests.bench.groups.recall import queries
 from tests.bench.mcp_client import Connection
 from tests.bench.processes import expect
-from tests.bench.report import Row, Within
+from tests.bench.report import Row, Untargeted, Within
 from tests.bench.timing import Timing, Trial
 from tests.support import download_settings
 
@@ -19,11 +18,20 @@ WARM_UP = 3
 
 def with_model(bench):
     """Give a copy of the bench its own data folder, so that the other groups go on without the model."""
-    ours, empty = copy(bench), bench.fresh_folder()
-    ours.env = bench.env | download_settings() | {"MEMFS_HOME": str(bench.fresh_folder())}
+    ours, empty = bench.with_own_home(), bench.fresh_folder()
+    ours.env |= download_settings()
     ours.memfs(empty, "init")
     ours.memfs(empty, "setup", "search")
     return ours
+
+
+def setting_up(bench):
+    """The model is there already, so this is the time to embed a project."""
+
+    def prepare():
+        return bench.saying(bench.imported(100), '"embedded":100', "setup", "search", "--json")
+
+    return bench.compare("setup search, 100 memories", prepare, bench.floor(), Untargeted(), rounds=2)
 
 
 def cold(bench, project, size):
@@ -63,3 +71,4 @@ def measure(bench):
         yield cold(ours, project, size)
         if size < max(TARGETS):
             yield warm([ours, bench], project, size)
+    yield setting_up(ours)

@@ -30,4 +30,5 @@ def measure(bench):
     yield bench.compare(f"import and export, {shape}", importing, bench.floor(), Untargeted(), rounds=3)
     verify = trial("is current", "verify")
     yield bench.compare(f"verify, {shape}", lambda: verify, bench.floor(), Untargeted(), rounds=5)
+    bench.settle(projects[-1])
     yield from everyday(bench, projects[-1], shape, Within(2.5))

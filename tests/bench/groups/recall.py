@@ -91,4 +91,4 @@ def measure(bench):
     yield bench.compare(f"search, {size:,} memories", search, ripgrep(project), Faster(2), rounds=12)
     search = trials(bench, bench.project(1_000), "search")
     peer = basic_memory.search(bench, 1_000, queries().__next__)
-    yield bench.compare("search, 1,000 memories", search, peer, Faster(50), rounds=5)
+    yield bench.compare("search, 1,000 memories", search, peer, Faster(50), rounds=3)

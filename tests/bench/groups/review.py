@@ -1,7 +1,6 @@
 """Automatic review against a large store, and recall over four stores."""
 
 import json
-import os
 from itertools import count
 
 from tests.bench import corpus
@@ -40,20 +39,16 @@ def four_stores(bench, size):
         ]
         (project / f"{scope}.jsonl").write_text("\n".join(map(json.dumps, lines)))
         bench.memfs(project, "import", f"{scope}.jsonl", "--scope", scope)
+    bench.settle(project)
     return project
 
 
 def measure(bench):
     size = bench.size(100_000)
     project, numbers = bench.project(size, 60), count(size)
-    # A home of its own, so that what is promoted or mounted here reaches no other group.
-    usual = bench.env["MEMFS_HOME"]
-    bench.env["MEMFS_HOME"] = os.fspath(bench.fresh_folder())
-    try:
-        job = f"drain {CANDIDATES} candidates, {size:,} memories"
-        yield bench.compare(job, lambda: drain(bench, project, numbers), bench.floor(), Within(40), rounds=3)
-        size = bench.size(10_000)
-        search = trials(bench, four_stores(bench, size), "search")
-        yield bench.compare(f"search, {size:,} memories in four stores", search, bench.floor(), Within(1.5))
-    finally:
-        bench.env["MEMFS_HOME"] = usual
+    bench = bench.with_own_home()
+    job = f"drain {CANDIDATES} candidates, {size:,} memories"
+    yield bench.compare(job, lambda: drain(bench, project, numbers), bench.floor(), Within(40), rounds=3)
+    size = bench.size(10_000)
+    search = trials(bench, four_stores(bench, size), "search")
+    yield bench.compare(f"search, {size:,} memories in four stores", search, bench.floor(), Within(1.5))

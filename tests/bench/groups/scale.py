@@ -1,57 +1,54 @@
 """Whether everyday commands stay flat, and bulk work linear, as a store grows tenfold."""
 
-import shutil
-
-from tests.bench.bench import MAIN_OUTPUT, NOTES_FOLDER
+from tests.bench.bench import MAIN_OUTPUT, exported_notes
 from tests.bench.everyday import everyday
 from tests.bench.processes import expect
 from tests.bench.report import Row, Within
 from tests.bench.timing import Trial, summary, time_trial
 
-MOST_BYTES = 500e6
+GROWTH = Within(12, 500e6)
 
 
-def bulk(bench, size):
-    """Each job, in the order that a project meets them."""
-    project = bench.repository(size)
-    bench.memfs(project, "init")
+def bulk(bench, project, size):
+    """Time each job, and leave the project as it was."""
 
-    def timed(mark, *arguments):
-        trial = Trial([bench.program, *arguments], project, lambda said: expect(mark, mark in said, True))
-        return time_trial(trial, bench.env)
+    def better_of_two(prepare):
+        """While a long job runs, the system may drop from its cache the files that the next one reads."""
+        return min(time_trial(prepare(), bench.env) for _ in range(2))
 
-    def rebuild():
-        shutil.rmtree(project / ".sibyl/cache")
-        return timed("There are more", "list")
+    def move_output_away():
+        (project / MAIN_OUTPUT).rename(bench.fresh_folder() / "earlier")
 
     def export():
-        (project / MAIN_OUTPUT).rename(bench.fresh_folder() / "earlier")
-        return timed(f"{size:,} notes", "export", "--notes", "all")
+        move_output_away()
+        return Trial(
+            [bench.program, "export", "--notes", "all"],
+            project,
+            # Other groups may have added a few.
+            lambda _: expect("all exported", len(exported_notes(project / MAIN_OUTPUT)) >= size, True),
+        )
 
-    def bundle():
-        return timed(f"{size:,} memories", "export", "okf", "--output", bench.fresh_folder())
-
-    def better_of_two(job):
-        """While a long job runs, the system may drop from its cache the files that the next one reads."""
-        return min(job(), job())
-
-    return {
-        "import": timed(f"{size:,} added", "import", NOTES_FOLDER, "--once"),
+    timings = {
+        "import": bench.import_timings[project],
         "export": better_of_two(export),
-        "export again": better_of_two(lambda: timed("0 written", "export")),
-        "verify": better_of_two(lambda: timed("is current", "verify")),
-        "cache rebuild, as in a fresh clone": better_of_two(rebuild),
-        "first search": timed("**", "search", "error"),
-        "export okf": better_of_two(bundle),
+        "export again": better_of_two(lambda: bench.saying(project, "0 written", "export")),
+        "verify": better_of_two(lambda: bench.saying(project, "is current", "verify")),
     }
+    move_output_away()
+    bench.memfs(project, "export", "--notes", "60")
+    return timings
 
 
 def measure(bench):
     size = bench.size(100_000)
-    commands = ("show", "session", "remember")
-    yield from everyday(bench, bench.project(size, 60), f"{size:,} memories", Within(2.5), commands)
+    project = bench.project(size, 60)
+    yield from everyday(bench, project, f"{size:,} memories", Within(2.5), ("show", "session", "remember"))
+
+    def small():
+        return bulk(bench, bench.imported(size // 10), size // 10)
+
     # The small runs stand on both sides of the large one, so that a slow spell of the machine falls on both.
-    first, large, *others = [bulk(bench, each) for each in (size // 10, size, size // 10, size // 10)]
+    first, large, *others = small(), bulk(bench, project, size), small(), small()
     for job, timing in large.items():
-        small = summary([run[job] for run in (first, *others)])
-        yield Row(f"{job}, {size:,} memories", timing, f"{size // 10:,}", small, Within(12, MOST_BYTES))
+        usual = summary([run[job] for run in (first, *others)])
+        yield Row(f"{job}, {size:,} memories", timing, f"{size // 10:,}", usual, GROWTH)

@@ -54,6 +54,7 @@ def project_of(bench, edits):
     ]
     objects.write(OPS, [(digest(data), data) for data in operations])
     bench.memfs(project, "export")
+    bench.settle(project)
     return project
 
 

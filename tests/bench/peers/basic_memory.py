@@ -1,9 +1,11 @@
 """basic-memory's command line, searching the same notes as memfs, offline and by text."""
 
-from contextlib import suppress
+import shutil
+from hashlib import sha256
 
 from tests.bench import corpus
-from tests.bench.processes import Failure, expect, progress, run
+from tests.bench.environments import without_network
+from tests.bench.processes import expect, progress
 from tests.bench.timing import Contender, Trial
 
 VERSION = "0.24.1"
@@ -16,27 +18,21 @@ OFFLINE = """
 """
 
 
-def without_network():
-    """A prefix for a command, where the system allows it."""
-    prefix = ["unshare", "--net", "--map-root-user"]
-    with suppress(Failure):
-        run(*prefix, "true")
-        return prefix
-    return []
-
-
 def search(bench, size, next_query):
     environment = bench.peer(f"basic-memory=={VERSION}", "3.13")
     if not environment:
         return Contender(NAME, None)
-    # Its own copy, since it rewrites the notes that it indexes.
-    home = bench.fresh_folder()
-    corpus.write_notes(home / "notes", size)
+    # Its own copy, since it rewrites the notes that it indexes. That takes minutes, so it is kept.
+    home = environment / f"notes-{sha256(repr(corpus.notes(size)).encode()).hexdigest()[:12]}"
     folders = [f"BASIC_MEMORY_CONFIG_DIR={home / 'config'}", f"BASIC_MEMORY_HOME={home / 'notes'}"]
     program = [*without_network(), "env", *folders, *OFFLINE.split(), environment / "bin/bm"]
-    progress(f"Indexing {size:,} notes with {NAME}")
-    bench.run(home, *program, "project", "list")
-    bench.run(home, *program, "reindex", "--search")
+    if not (home / "indexed").exists():
+        progress(f"Indexing {size:,} notes with {NAME}")
+        shutil.rmtree(home, ignore_errors=True)
+        corpus.write_notes(home / "notes", size)
+        bench.run(home, *program, "project", "list")
+        bench.run(home, *program, "reindex", "--search")
+        (home / "indexed").touch()
     title = corpus.note(0).title
     found = bench.run(home, *program, "tool", "search-notes", title)
     expect(f"{NAME} finds a note by its title", title in found, True)

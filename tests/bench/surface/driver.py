@@ -1,6 +1,7 @@
 """Usage: python driver.py SCRATCH ROUNDS [JOB...], in a project.
 
-Prints a line of JSON for each job: its name, and the median seconds through each interface.
+Prints a line of JSON for each job: its name, and the median seconds through each interface, or null
+if it failed.
 """
 
 import json
@@ -9,6 +10,7 @@ import statistics
 import sys
 import tempfile
 import time
+import traceback
 from pathlib import Path
 
 # After the installed memfs, which is the one to time.
@@ -27,7 +29,7 @@ SLOW_SECONDS = 1.5
 
 class Driver:
     def __init__(self, scratch):
-        self.scratch, self.env = scratch, dict(os.environ)
+        self.scratch, self.env = scratch, os.environ | {"EDITOR": "sed -i s/^title:.*/title:\\ Edited/"}
         self.program = Path(sys.executable).with_name("memfs")
         self.workspace = memfs.open(".")
         self.server = Connection(self, [self.program, "mcp"], ".")
@@ -36,13 +38,22 @@ class Driver:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
     def command_line(self, job, given, words):
-        return time_trial(Trial([self.program, *words], Path(), lambda _: None), self.env).seconds
+        command = [self.program, *words]
+        if job.stdin:
+            (given.folder / "stdin").write_text(json.dumps(job.stdin(given)))
+            command = ["sh", "-c", 'exec "$@" < "$0"', given.folder / "stdin", *command]
+        trial = Trial(command, Path(), lambda said: expect(job.says, job.says in said, True))
+        return time_trial(trial, self.env).seconds
 
     def python(self, job, given, words):
+        if job.stdin:
+            # What it names is made here, off the clock.
+            job.stdin(given)
         os.sync()
         started = time.perf_counter()
         result = job.python(self.workspace, given)
         seconds = time.perf_counter() - started
+        expect(f"an answer from {words[0]}", result is not None or not job.says, True)
         expect(f"the failure of {words[0]}", (hasattr(result, "failure") and result.failure()) or None, None)
         return seconds
 
@@ -65,5 +76,9 @@ if __name__ == "__main__":
         for name in names or JOBS:
             job = JOBS[name]
             interfaces = (driver.command_line, job.python and driver.python, job.mcp and driver.mcp)
-            seconds = [each and driver.median(each, job, int(rounds)) for each in interfaces]
+            try:
+                seconds = [each and driver.median(each, job, int(rounds)) for each in interfaces]
+            except Exception:
+                traceback.print_exc()
+                seconds = None
             print(json.dumps([name, seconds]), flush=True)

@@ -13,6 +13,9 @@ from tests.bench.processes import run
 
 # Past the notes that any project holds, since the same text twice is one memory.
 _numbers = count(2_000_000)
+# The project has this many files from `evidence.scale`, and notes that name them.
+CODE_FILES = 200
+CODE_FILE = "src/p7/m7.py"
 
 
 class Given(ExitStack):
@@ -38,12 +41,65 @@ class Given(ExitStack):
         return self._another(self.workspace, "project")
 
     @cached_property
+    def naming(self):
+        """A body that names code."""
+        return f"`LIMIT_7` is 10, since `handle_7_3` in `{CODE_FILE}` is slow for {self.key}."
+
+    @cached_property
+    def about_code(self):
+        return self._another(self.workspace, "project", self.naming)
+
+    @cached_property
+    def code(self):
+        """A file that a memory names."""
+        self.workspace.show(self.about_code)
+        return f"{self.workspace.root}/{CODE_FILE}"
+
+    @cached_property
+    def broken(self):
+        """That file, edited so that the memory is false."""
+        return self._rewritten(self.code, lambda text: text.replace("LIMIT_7 = 10", "LIMIT_7 = 20"))
+
+    @cached_property
+    def base(self):
+        """A commit since which the code has changed, though in no way that a memory minds."""
+        self._rewritten(self.code, lambda text: f"{text}\n# {self.key}\n")
+        return "HEAD"
+
+    @cached_property
+    def edited(self):
+        """A word that only a followed file has, since a moment ago."""
+        self._rewritten(f"{self.workspace.root}/notes/0.md", lambda text: f"{text}\n{self.key}\n")
+        return self.key
+
+    def _rewritten(self, path, change):
+        text = Path(path).read_text()
+        Path(path).write_text(change(text))
+        # The next trial should not pay for noticing that it was put back.
+        self.callback(self.workspace.list, limit=1)
+        self.callback(Path(path).write_text, text)
+        return path
+
+    @cached_property
+    def followed(self):
+        folder = Path(self.workspace.root, self.key)
+        folder.mkdir()
+        (folder / "note.md").write_text(self.note.markdown())
+        self.workspace.import_(folder, scope="project")
+        self.callback(self.workspace.list, limit=1)
+        return folder
+
+    @cached_property
     def private(self):
         return self._another(self.workspace, "private")
 
     @cached_property
     def proposal(self):
         return self._another(memfs.open(self.workspace.root, actor="agent:bench"), "project")
+
+    @cached_property
+    def proposals(self):
+        return self.proposal and "--all"
 
     @cached_property
     def approved(self):

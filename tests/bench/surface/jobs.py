@@ -1,10 +1,13 @@
 """One typical use of each command, as a command line, a Python call and, where there is one, an MCP call."""
 
+import json
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 import memfs
 from memfs import bridge
+from memfs.setup.dialects import read_event
 
 
 class Job(NamedTuple):
@@ -12,6 +15,26 @@ class Job(NamedTuple):
     line: str
     python: Callable | None = None
     mcp: Callable | None = None
+    # For the command line: what it reads, as JSON, and what it must print.
+    stdin: Callable | None = None
+    says: str = ""
+
+
+def _hook(name, says, event=lambda g: {}, job="recall"):
+    """An event of Claude Code's, in a new session."""
+
+    def sent(g):
+        return {"hook_event_name": name, "session_id": g.key, "cwd": g.workspace.root, **event(g)}
+
+    def call(w, g):
+        parsed = read_event(json.dumps(sent(g)).encode())
+        return w.hook_recall(parsed) if job == "recall" else w.hook_record(parsed)
+
+    return Job(f"agent-hook {job}", call, stdin=sent, says=says)
+
+
+def _tool(name, **given):
+    return {"tool_name": name, "tool_input": given}
 
 
 _CARRY = "--repo {g.bridge} --role executor --write-set {g.carrying[write_set]}"
@@ -31,15 +54,38 @@ JOBS = {
         lambda w, g: w.precheck(action=g.query),
         lambda g: ("precheck", {"action": g.query}),
     ),
+    "search, after a followed file's edit": Job(
+        "search {g.edited}",
+        lambda w, g: w.search(g.edited),
+        lambda g: ("search", {"query": g.edited}),
+        says="**key",
+    ),
+    "context --path": Job(
+        "context --path {g.code}",
+        lambda w, g: w.context(paths=[g.code]),
+        lambda g: ("context", {"paths": [g.code]}),
+        says="## About These Files",
+    ),
+    "agent-hook": _hook("SessionStart", "Memory of"),
+    "agent-hook, for a prompt": _hook("UserPromptSubmit", "> ", lambda g: {"prompt": f"Why {g.query}?"}),
+    "agent-hook, before an edit": _hook("PreToolUse", "> ", lambda g: _tool("Edit", file_path=g.code)),
+    "agent-hook, after an edit that makes a memory false": _hook(
+        "PostToolUse", "LIMIT_7", lambda g: _tool("Edit", file_path=g.broken)
+    ),
+    "agent-hook record": _hook("SessionEnd", "", job="record"),
     "session": Job("session", lambda w, g: w.session(), lambda g: ("context", {})),
     "synthesis": Job("synthesis {g.query}", lambda w, g: w.synthesis(g.query)),
     "inspect": Job("inspect {g.memory}", lambda w, g: w.inspect(g.memory)),
     "audit": Job("audit", lambda w, g: w.audit()),
     "status": Job("status", lambda w, g: w.status()),
     "drift": Job("drift", lambda w, g: w.drift()),
+    "drift --base": Job("drift --base {g.base}", lambda w, g: w.drift(base=g.base)),
     "diff": Job("diff HEAD", lambda w, g: w.diff("HEAD")),
     "resolve": Job("resolve", lambda w, g: w.resolve()),
     "verify": Job("verify", lambda w, g: w.verify()),
+    "verify --fail-on-drift": Job(
+        "verify --base {g.base} --fail-on-drift", lambda w, g: w.verify(base=g.base, fail_on_drift=True)
+    ),
     "completion": Job("completion bash"),
     "init": Job("init", lambda w, g: memfs.init()),
     "remember": Job(
@@ -52,19 +98,34 @@ JOBS = {
         lambda w, g: w.remember(g.title, g.body, scope="project"),
         lambda g: ("remember", {"title": g.title, "body": g.body, "scope": "project"}),
     ),
+    "remember --scope project, naming code": Job(
+        "remember {g.title} {g.naming} --scope project",
+        lambda w, g: w.remember(g.title, g.naming, scope="project"),
+        lambda g: ("remember", {"title": g.title, "body": g.naming, "scope": "project"}),
+    ),
     "cite": Job("cite {g.memory}", lambda w, g: w.cite(g.memory), lambda g: ("cite", {"ids": [g.memory]})),
     "import": Job("import {g.notes}", lambda w, g: w.import_(g.notes)),
-    "unfollow": Job("unfollow docs/notes", lambda w, g: w.unfollow(f"{w.root}/docs/notes")),
+    "unfollow": Job("unfollow {g.followed}", lambda w, g: w.unfollow(g.followed)),
     "import-status": Job("import-status {g.imported}", lambda w, g: w.import_status(g.imported)),
     "propose": Job("propose --title {g.title} --body {g.body}", lambda w, g: w.propose(g.title, g.body)),
     "proposals": Job("proposals", lambda w, g: w.proposals()),
     "approve": Job("approve {g.proposal}", lambda w, g: w.approve(g.proposal)),
+    "approve --all": Job("approve {g.proposals} --apply", lambda w, g: w.approve_all(apply=True)),
     "apply": Job("apply {g.approved}", lambda w, g: w.apply(g.approved)),
     "reject": Job("reject {g.proposal}", lambda w, g: w.reject(g.proposal)),
     "correct": Job(
         "correct {g.memory} --action stale",
         lambda w, g: w.correct(g.memory, "stale"),
         lambda g: ("correct", {"id": g.memory, "action": "stale"}),
+    ),
+    "correct --action confirm": Job(
+        "correct {g.about_code} --action confirm",
+        lambda w, g: w.correct(g.about_code, "confirm"),
+        lambda g: ("correct", {"id": g.about_code, "action": "confirm"}),
+    ),
+    "edit": Job(
+        "edit {g.memory}",
+        lambda w, g: w.edit(g.memory, lambda note: re.sub("(?m)^title:.*", "title: Edited", note)),
     ),
     "supersede": Job(
         "supersede {g.memory} --title {g.title} --body {g.body}",
@@ -166,10 +227,8 @@ JOBS = {
 # And where their work is timed instead.
 UNLISTED = {
     "entity delete": "nowhere: it only refuses",
-    "agent-hook": "the group `hook`",
     "mcp": "the group `mcp`",
     "setup search": "the group `meaning`",
-    "edit": "`show` and `correct`, between which it waits for an editor",
     "watch": "the group `watch`",
     "bridge receive": "`bridge push`, whose gateway runs it",
     "review": "`proposals` and `approve`, between which it waits for a key",
