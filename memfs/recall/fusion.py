@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from math import log10, sqrt
+from math import log, log10, sqrt
 from typing import TYPE_CHECKING
 
 from memfs.core.view import Subset
@@ -22,6 +22,10 @@ _WEIGHT = 7.8
 # A vector says less about a long memory, so the weight falls with the passages of the best matches.
 _LENGTH_POWER = 0.35
 _BEST_MATCHES = 10
+# The best of many passages is closer by chance.
+_COSINE_A_PASSAGE = 0.02
+# Words that match a little say less than their score suggests.
+_WORDS_POWER = 1.5
 # Unrelated texts reach about this cosine, so only what lies above it counts.
 _UNRELATED = 0.1
 # A memory that shares no word with the query must be closer than chance, and have this share of the best.
@@ -77,10 +81,11 @@ def fuse(
     weight = _WEIGHT / sqrt(max(best / idf(1, weighed.texts), 1)) / passages**_LENGTH_POWER
 
     def scored(hit: Hit, close: "Closeness | None") -> Hit:
+        words = (hit.score / best) ** _WORDS_POWER
         if not close:
-            return hit._replace(score=hit.score / best * factor(hit))
-        cosine = max((close.best + close.whole) / 2 - _UNRELATED, _STEP)
-        score = (hit.score / best + weight * cosine) * factor(hit)
+            return hit._replace(score=words * factor(hit))
+        by_chance = _UNRELATED + _COSINE_A_PASSAGE * log(close.passages)
+        score = (words + weight * max((close.best + close.whole) / 2 - by_chance, _STEP)) * factor(hit)
         return hit._replace(score=score, closeness=close.best, passage=close.passage)
 
     hits = [*map(scored, by_words, closeness)]
