@@ -29,9 +29,9 @@ _MOST_FILES = 12
 # So many titles with the words of a file's name are about the file. A few more may be, if it is cited.
 _FEW_TITLES = 2
 _MOST_TITLES = 6
-# What it is worth beside a mention of the file that a memory names something in it.
+# What it is worth, beside the file's own name, to name something in the file or be about its folder.
 _INDIRECT = 0.5
-# A memory that names the file's folder must be this far about the words of the file's name.
+# A memory that names the file's folder must be this far about the file's name, or the folder's.
 _LEAST_ABOUTNESS = 0.5
 # How many files of one step are looked up by name.
 _NAMES = 4
@@ -113,13 +113,17 @@ def _mentions(text: str, paths: Sequence[str], *, is_cited: bool) -> int:
     others = [path for path in paths if not _is_identifier(path)]
     # A file of the same name in another folder is another file.
     names += map(os.path.basename, others if is_cited else mentioned(text, others))
+    if is_cited:
+        # `data_store.py` most likely defines `DataStore`.
+        parts = (re.split("[-_]", _stem(path)) for path in others)
+        names += ("".join(map(str.capitalize, each)) for each in parts if len(each) > 1 and all(each))
     return sum(map(text.count, names))
 
 
 def _by_name(subset: Subset, paths: Sequence[str]) -> _Named:
     named = _Named(spelling=set(), titled=set(), also_titled=set(), in_folder=set(), aboutness={})
     for path in paths[:_NAMES]:
-        words = [stem(word) for word in re.findall(_WORD, _stem(path)) if word.lower() not in _PLAIN_NAMES]
+        words = _telling_words(_stem(path))
         if not (words and index.statistics(subset.store, ()).texts):
             continue
         name = phrase_of(_stem(path) if _is_identifier(path) else os.path.basename(path))
@@ -127,24 +131,40 @@ def _by_name(subset: Subset, paths: Sequence[str]) -> _Named:
         rows = matching(subset, f"title : {expression('AND', words)}", _MOST_TITLES + 1)
         titled = texts_of(subset, rows) if len(rows) <= _MOST_TITLES else []
         titled = [hit for hit in titled if all(needle(word) in hit.body for word in words)]
-        in_folder = _naming_folder(subset, path, words)
-        about = {
-            hit.memory.id: sum(aboutness(hit, word) for word in words) / len(words)
-            for hit in (*spelling, *titled, *in_folder)
-        }
+        folder_words = _telling_words(os.path.basename(os.path.dirname(path)))
+        in_folder = [
+            hit
+            for hit in _naming_folder(subset, os.path.dirname(path), words, folder_words)
+            if max(_about_all(hit, words), _about_all(hit, folder_words)) >= _LEAST_ABOUTNESS
+        ]
         named.spelling.update(hit.memory.id for hit in spelling)
         (named.titled if len(rows) <= _FEW_TITLES else named.also_titled).update(h.memory.id for h in titled)
-        named.in_folder.update(hit.memory.id for hit in in_folder if about[hit.memory.id] >= _LEAST_ABOUTNESS)
-        named.aboutness.update({id_: max(each, named.aboutness.get(id_, 0)) for id_, each in about.items()})
+        named.in_folder.update(hit.memory.id for hit in in_folder)
+        for hit in (*spelling, *titled, *in_folder):
+            how_far = _about_all(hit, words) + _INDIRECT * _about_all(hit, folder_words)
+            named.aboutness[hit.memory.id] = max(how_far, named.aboutness.get(hit.memory.id, 0))
     return named
 
 
-def _naming_folder(subset: Subset, path: str, words: Sequence[str]) -> list[Hit]:
-    """Find the memories that have the words and a file's folder. One folder's name alone is only a word."""
-    folder = os.path.dirname(path)
+def _naming_folder(
+    subset: Subset, folder: str, words: Sequence[str], folder_words: Sequence[str]
+) -> list[Hit]:
+    """Find the memories that spell a folder's path, and have the words or are titled for the folder."""
+    # A single name, such as `docs`, is too often only a word.
     if not ("/" in folder and (phrase := phrase_of(folder))):
         return []
-    return texts_of(subset, matching(subset, expression("AND", [phrase, *words]), _LOOKED_AT))
+    subject = expression("AND", words)
+    if folder_words:
+        subject += f" OR title : {expression('AND', folder_words)}"
+    return texts_of(subset, matching(subset, f"{expression('OR', [phrase])} AND ({subject})", _LOOKED_AT))
+
+
+def _telling_words(name: str) -> list[str]:
+    return [stem(word) for word in re.findall(_WORD, name) if word.lower() not in _PLAIN_NAMES]
+
+
+def _about_all(hit: Hit, words: Sequence[str]) -> float:
+    return sum(aboutness(hit, word) for word in words) / (len(words) or 1)
 
 
 def _stem(path: str) -> str:

@@ -173,3 +173,18 @@ def test_a_file_brings_the_notes_on_the_subject_of_its_name_before_those_that_on
     listing = project.remember("Moved files", f"{FILLER}We moved src/web/render.py.")
     titled = project.remember("Render twice", "`render.py` is called once to measure.")
     assert ids(hook.read("src/web/render.py")) == [titled, listing]
+
+
+def test_a_file_brings_the_note_on_its_folder_and_one_that_names_its_class_among_many(project, hook):
+    names = [f"part_{letter}" for letter in "abcdefghijklmn"]
+    for name in names:
+        project.write(f"lib/other/{name}.py", "")
+    project.write("lib/genetics/punnett_square.py", "")
+    project.write("lib/jobs/sync_runner.py", "class SyncRunner:\n    pass\n")
+    project.commit()
+    on_folder = project.remember("Genetics", "The engine is in `lib/genetics/`.")
+    project.remember("Genetics of cats", "Not in this project.")
+    listing = ", ".join(f"`lib/other/{name}.py`" for name in names)
+    wide = project.remember("Overview", f"`SyncRunner` pushes first. See {listing}.")
+    assert ids(hook.read("lib/genetics/punnett_square.py")) == [on_folder]
+    assert ids(hook.read("lib/jobs/sync_runner.py")) == [wide]
