@@ -144,7 +144,8 @@ def _proposals(
         if is_closed or view.withholds(store, memory):
             made = history.first_step(memory, with_reason=False)
             blank = memory._replace(title="", slug="", tags=(), paths=())
-            yield Proposal(blank, action, made, _WITHHELD_TITLE, Content(memory.id), withheld=True)
+            nothing = Content(memory.id)
+            yield Proposal(blank, action, made, _WITHHELD_TITLE, nothing, outdated=outdated, withheld=True)
             continue
         text, made = view.text(store, memory), history.first_step(memory)
         proposal = Proposal(
@@ -165,7 +166,8 @@ def _attention(
     entries: Sequence[Entry], proposals: Sequence[Proposal], worst_first: Sequence[str]
 ) -> dict[str, Sequence[Entry | Proposal]]:
     # What an agent has withheld is out of recall until a person decides, so it goes first.
-    waiting = sorted(proposals, key=lambda proposal: not proposal.withheld)
+    # What can only be rejected goes last.
+    waiting = sorted(proposals, key=lambda proposal: (proposal.outdated, not proposal.withheld))
     everything: list[Entry | Proposal] = [*entries, *waiting]
     needy = {need: [each for each in everything if need in each.needs] for need in NEEDS}
     ranks = {id_: rank for rank, id_ in enumerate(worst_first)}

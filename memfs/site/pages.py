@@ -92,5 +92,6 @@ def _templates(site: Site) -> Environment:
 
 def _code_spans(text: str) -> Markup:
     """Show what stands between backticks as code, and all else as it is."""
-    parts = re.split(r"`([^`]+)`", text)
+    # A text that was cut may end inside a span.
+    parts = re.split(r"`([^`]+)(?:`|(?<=…))", text)
     return Markup().join(Markup("<code>{}</code>").format(x) if at % 2 else x for at, x in enumerate(parts))

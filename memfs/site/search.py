@@ -70,7 +70,7 @@ def _words(each: Entry | Proposal) -> str:
     """Give each word once, folded as `fold` in search.js folds a query."""
     text = " ".join([each.text.body, *each.text.paths]).replace("`", " ").replace("*", " ")
     folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)) if not text.isascii() else text
-    return " ".join(dict.fromkeys(folded.lower().split()))
+    return " ".join(dict.fromkeys(folded.lower().replace("ß", "ss").replace("ς", "σ").split()))
 
 
 def _shown(text: str) -> str:

@@ -70,6 +70,8 @@ def test_a_lead_finds_things_by_keyboard_and_on_a_phone(page, tmp_path):
     page.keyboard.press("Enter")
     expect(titles).to_have_count(4)
     assert titles.last.inner_text() == "The sandbox drops webhooks"
+    page.keyboard.press("ArrowDown")
+    expect(titles.first).to_be_focused()
     page.get_by_label("Attention").select_option("code")
     expect(titles).to_have_text(["Carrier calls retry 3 times"])
     page.get_by_role("button", name="Clear the filters").press("Enter")
@@ -105,6 +107,30 @@ def test_a_lead_finds_things_by_keyboard_and_on_a_phone(page, tmp_path):
             backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert len(backgrounds) == 2
     assert all(address.startswith(site) for address in page.requests)
+
+
+def test_a_search_finds_what_the_list_shows_and_owns_up_to_retired_memories(page, project):
+    person, cut = project.open(), f"Call `{'long_name ' * 30}` first."
+    person.remember("Straße", "Die Größe, οδοστρωτήρας.", tags=["c++", "#ops"], scope="project")
+    person.remember("Arabic", "استخدم `redact()` دائما", scope="project")
+    person.remember("Cut", cut, scope="project")
+    person.correct(project.remember("Use pnpm", "Never npm."), "wrong")
+    project.open(AGENT).remember("Cut too", cut, scope="project")
+    site = (project / person.export_html().output).as_uri()
+    titles = page.locator("#results > li > a")
+
+    for name in ("index.html", "memories.html"):
+        page.goto(f"{site}/{name}")
+        expect(page.locator("main code", has_text="long_name").first).to_contain_text("…")
+    expect(page.locator("code", has_text="redact()")).to_have_css("direction", "ltr")
+    for query in ("STRASSE", "GRÖSSE", "ΟΔΟΣ", "#c++", "#ops"):
+        page.get_by_role("searchbox").fill(query)
+        expect(titles).to_have_text(["Straße"])
+    assert "##" not in page.locator("#results").inner_text()
+    page.get_by_role("searchbox").fill("pnpm")
+    expect(page.get_by_role("status")).to_have_text("0 results")
+    page.get_by_role("button", name="Show 1 retired").press("Enter")
+    expect(titles).to_have_text(["Use pnpm"])
 
 
 def test_hostile_text_stays_text_on_a_host_under_a_subpath(page, project, host):

@@ -131,6 +131,30 @@ def test_an_agents_hiding_is_listed_without_its_text_and_a_private_proposal_is_n
     assert [name for name, text in site.items() if "wombat" in text.lower()] == []
 
 
+def test_an_outdated_proposal_comes_last_and_is_not_offered_for_approval_though_withheld(project):
+    id_ = project.remember("Wombat", "Ask wombat.")
+    project.commit()
+    agent = project.open(AGENT)
+    outdated = agent.correct(id_, "wrong").proposal_id
+    project.open().correct(id_, "hide")
+    agent.remember("Use pnpm", "Never npm.", scope="project")
+    site = exported(project)
+    assert "memfs approve" not in site[f"memories/{outdated}.html"]
+    assert "Never npm. A withheld memory agent:tester says that it is wrong. It is outdated." in words_in(
+        site["index.html"]
+    )
+
+
+def test_a_wiki_link_finds_the_one_memory_with_that_title(project):
+    rules = project.remember("Testing Rules", "Run them.")
+    for body in ("One.", "Two."):
+        project.remember("Twin", body)
+    project.open().correct(project.remember("Hidden", "Text."), "hide")
+    id_ = project.remember("Guide", "[[testing rules]] [[Twin]] [[Hidden]]")
+    page = exported(project)[f"memories/{id_}.html"]
+    assert f'<a href="{rules}.html">testing rules</a>' in page and page.count('class="unlinked"') == 2
+
+
 def test_a_quoted_line_of_code_shows_no_credential(project):
     project.write("settings.py", 'UPLOAD_KEY = "none"\n')
     project.commit()

@@ -15,12 +15,13 @@ const BADGES = {
 };
 const form = document.getElementById("filters");
 const fields = form.elements;
-const [results, count, more, clear] = ["results", "count", "more", "clear"].map((id) => document.getElementById(id));
+const [results, count, more, clear, retired] =
+  ["results", "count", "more", "clear", "retired"].map((id) => document.getElementById(id));
 // `folders` maps a folder to the numbers of the places in it, which rows refer to.
 let rows = [], folders = new Map(), found = [], terms = [], hasWords = false, addressTimer;
 
 function fold(text) {
-  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
 }
 
 function element(tag, className, ...children) {
@@ -72,7 +73,7 @@ function filter() {
   const { state, need, type, tag, author, folder } = Object.fromEntries(new FormData(form));
   const inFolder = new Set(folders.get(folder));
   return (row) =>
-    (state === "all" || (state ? row.state === state : row.state !== "retired")) &&
+    (!state || state === "all" || row.state === state) &&
     (!need || row.needs.includes(need)) &&
     (!type || row.type === type) &&
     (!tag || row.tags.includes(tag)) &&
@@ -83,7 +84,7 @@ function filter() {
 // Every term must match. One in the title counts most, above all at the start of a word.
 function score(row) {
   row.foldedTitle ??= ` ${fold(row.title)}`;
-  row.foldedRest ??= fold([row.summary, row.id, row.source, ...row.tags].join(" "));
+  row.foldedRest ??= fold([row.summary, row.id, row.source, ...row.tags.map(hashed)].join(" "));
   let total = 0;
   for (const term of terms) {
     if (row.foldedTitle.includes(term)) total += row.foldedTitle.includes(` ${term}`) ? 8 : 4;
@@ -102,6 +103,11 @@ function update() {
   if (terms.length) {
     found = found.filter((row) => (row.score = score(row))).sort((a, b) => b.score - a.score);
   }
+  // A search must not seem to say that the project never knew what it has retired.
+  const matching = found.length;
+  if (!fields.state.value) found = found.filter((row) => row.state !== "retired");
+  retired.hidden = !terms.length || matching === found.length;
+  retired.textContent = `Show ${(matching - found.length).toLocaleString("en")} retired`;
   const many = found.length === 1 ? "1 result" : `${found.length.toLocaleString("en")} results`;
   count.textContent = terms.length && !hasWords ? `${many} so far…` : many;
   results.replaceChildren();
@@ -139,13 +145,18 @@ function item(row) {
     ...badges.flatMap(([label, kind]) => [" ", element("span", `badge ${kind}`, label)]),
     row.summary ? element("p", "", element("bdi", "", ...styled(row.summary))) : "",
     row.why ? element("p", "why code", element("bdi", "", ...styled(row.why))) : "",
-    element("p", "meta", ...facts, ...row.tags.slice(0, 5).flatMap((tag) => [" · ", element("bdi", "", `#${tag}`)])),
+    element("p", "meta", ...facts, ...row.tags.slice(0, 5).flatMap((tag) => [" · ", element("bdi", "", hashed(tag))])),
   );
 }
 
-// Show what stands between backticks as code, and mark the terms.
+function hashed(tag) {
+  return tag.startsWith("#") ? tag : `#${tag}`;
+}
+
+// Show what stands between backticks as code, and mark the terms. A text that was cut may end inside a span.
 function styled(text) {
-  return text.split(/`([^`]+)`/).flatMap((part, at) => (at % 2 ? element("code", "", ...marked(part)) : marked(part)));
+  const parts = text.split(/`([^`]+)(?:`|(?<=…))/);
+  return parts.flatMap((part, at) => (at % 2 ? element("code", "", ...marked(part)) : marked(part)));
 }
 
 function marked(text) {
@@ -161,6 +172,11 @@ form.addEventListener("submit", (event) => {
 });
 results.addEventListener("click", saveAddress);
 more.addEventListener("click", () => showMore()[0].querySelector("a").focus());
+retired.addEventListener("click", () => {
+  fields.state.value = "all";
+  update();
+  fields.q.focus();
+});
 clear.addEventListener("click", () => {
   form.reset();
   update();
@@ -170,7 +186,9 @@ clear.addEventListener("click", () => {
 document.addEventListener("keydown", (event) => {
   const stops = [fields.q, ...results.querySelectorAll("a")];
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const next = step && stops.includes(event.target) && stops[stops.indexOf(event.target) + step];
+  // Nothing has the focus after a search from another page, or after Back.
+  const from = event.target === document.body && terms.length ? fields.q : event.target;
+  const next = step && stops.includes(from) && stops[stops.indexOf(from) + step];
   if (next && !event.isComposing) {
     event.preventDefault();
     next.focus();
