@@ -32,10 +32,10 @@ def install_hint(extra: str) -> str:
     )
 
 
-def nearest(word: str, choices: Iterable[str]) -> str | None:
+def nearest(word: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(word, list(choices), n=1)), None)
+    return next(iter(get_close_matches(word, list(choices), n=1, cutoff=cutoff)), None)
 
 
 def one_of(what: str, word: str, choices: Iterable[str]) -> str:

@@ -41,9 +41,11 @@ _LIKELY_MEANT = {
     **dict.fromkeys(("add", "create", "new", "save"), "remember"),
     **dict.fromkeys(("delete", "forget", "remove", "rm"), "tombstone"),
     **dict.fromkeys(("find", "query", "recall"), "search"),
+    **dict.fromkeys(("erase", "purge", "redact"), "correct ID --action redact"),
+    **dict.fromkeys(("html", "serve", "site", "ui", "web"), "export html"),
+    **dict.fromkeys(("-v", "version"), "--version"),
     "get": "show",
     "update": "edit",
-    "version": "--version",
 }
 
 

@@ -14,6 +14,7 @@ from memfs.recall.precheck import SEVERITIES
 from memfs.setup.conventions import AGENTS
 from memfs.store.scopes import SCOPES
 from memfs_cli import catalog
+from memfs_cli.options import Option
 
 # The words so far pick a list; anything else completes as a file name.
 _SCRIPTS = {
@@ -86,13 +87,17 @@ def script(shell: str) -> str:
     return _SCRIPTS[shell].format(cases="\n".join(cases))
 
 
+def choices(command: catalog.Command, option: Option) -> list[str]:
+    """List the words that an option takes. Empty if it takes any text."""
+    return [*(_CHOICES.get(f"{command.name} {option.placeholder}") or _CHOICES.get(option.placeholder, ()))]
+
+
 def _values() -> Iterator[tuple[str, list[str]]]:
     """Yield the choices after each flag that takes a value. With none, file names complete."""
     for command in sorted(catalog.listed_commands(), key=lambda command: -len(command.name)):
         for option in (option for option in command.options if option.placeholder):
-            choices = _CHOICES.get(f"{command.name} {option.placeholder}") or _CHOICES.get(option.placeholder)
             for spelling in filter(None, (option.short, option.flag)):
-                yield f"{command.name} *{spelling} ", [*(choices or ())]
+                yield f"{command.name} *{spelling} ", choices(command, option)
 
 
 def _words_after() -> Iterator[tuple[str, list[str]]]:

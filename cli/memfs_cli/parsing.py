@@ -6,7 +6,7 @@ from typing import Any
 
 from docopt import DocoptExit, docopt
 
-from memfs.errors import MemfsError, nearest, usage_error
+from memfs.errors import MemfsError, usage_error
 from memfs_cli import compat
 from memfs_cli.arguments import Arguments
 from memfs_cli.catalog import Command
@@ -99,19 +99,29 @@ def _check_positional(command: Command, values: Mapping[str, Any]) -> None:
         if name.startswith("<") and values[name] in (None, []):
             raise usage_error(f"`memfs {command.name}` needs {name}.", hint)
     if extra := values["<extra>"]:
-        raise usage_error(f"Unexpected argument '{extra[0]}'. Put text with spaces in quotes.", hint)
+        from memfs_cli.guesses import for_argument
+
+        guess = for_argument(command, extra[0])
+        quoting = " Put text with spaces in quotes." if "<" in command.pattern and not guess else ""
+        raise usage_error(f"Unexpected argument '{extra[0]}'.{quoting}", _suggesting(guess) + hint)
+
+
+def _suggesting(guess: str | None) -> str:
+    return f"Did you mean {guess}? " if guess else ""
 
 
 def _needs_value(command: Command, option: Option) -> MemfsError:
-    return usage_error(f"{option.flag} needs a value.", f"See `memfs {command.name} --help`.")
+    from memfs_cli.guesses import as_value
+
+    suggestion = _suggesting(as_value(command, option.flag.removeprefix("--")))
+    return usage_error(f"{option.flag} needs a value.", f"{suggestion}See `memfs {command.name} --help`.")
 
 
 def _unknown_flag(command: Command, typed: str) -> MemfsError:
-    flags = [option.flag for option in command.options]
-    if typed in flags:
+    from memfs_cli.guesses import for_flag
+
+    if any(typed == option.flag for option in command.options):
         return usage_error(f"{typed} takes no value.", f"Write just {typed}.")
-    longer = [flag for flag in flags if flag.startswith(typed)]
-    guess = longer[0] if longer else nearest("--" + typed.lstrip("-"), flags)
-    suggestion = f"Did you mean {guess}? " if guess else ""
+    suggestion = _suggesting(for_flag(command, typed))
     message = f"`memfs {command.name}` has no option {typed}."
     return usage_error(message, f"{suggestion}`memfs {command.name} --help` lists them.")

@@ -12,6 +12,7 @@ from memfs.store.query import Query
 from memfs.store.store import Found
 
 _LISTED = 10
+_FINDING = "Give an id or a whole title. `memfs search WORDS` finds those, and `memfs list --all` shows all."
 
 
 class Find(Protocol):
@@ -32,7 +33,7 @@ def resolve(find: Find, handle: str, kind: str | None, *, prefer_current: bool) 
             return found[0]
         if found:
             raise _ambiguous(handle, found)
-    hint = "`memfs list --all` shows every memory." if kind in (None, MEMORY) else "Check the id."
+    hint = _FINDING if kind in (None, MEMORY) else "Check the id."
     raise MemfsError("not_found", f"No {kind or MEMORY} matches '{handle}'.", hint)
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memfs.errors import one_of
+from memfs.errors import one_of, usage_error
 from memfs.model.revision import Revision
 
 BLOCKED = "blocked"
@@ -32,6 +32,11 @@ LIFECYCLE = {
     "redact": Transition(flag="redacted", erases=True),
     "delete": Transition("deleted", erases=True),
 }
+# The manual's own verbs. Each could mean several actions, so none is an alias.
+_SEVERAL = {
+    "erase": "Use 'redact' to erase a memory, or 'delete' to erase a shared copy and keep its original.",
+    "retire": "Use 'stale' if it is no longer true, 'wrong' if it never was, or 'tombstone' if unneeded.",
+}
 ALIASES = {
     "undo": "restore",
     "active": "restore",
@@ -44,6 +49,8 @@ ALIASES = {
 
 
 def action_named(word: str) -> str:
+    if hint := _SEVERAL.get(word.strip().lower()):
+        raise usage_error(f"Unknown action '{word}'.", hint)
     return ALIASES.get(word.strip().lower().replace("-", "_")) or one_of("action", word, LIFECYCLE)
 
 
