@@ -63,6 +63,8 @@ class BranchDiff(NamedTuple):
     outputs: list[OutputChange]
     # The memories that its changes to the code may make false, worst first.
     suspects: Sequence[Suspect] = ()
+    # The ref has changes to memory that this checkout lacks. They are not in the report.
+    behind: bool = False
 
 
 class _Work(NamedTuple):
@@ -107,7 +109,8 @@ def branch_diff(view: View, ref: str) -> BranchDiff:
         if each.id not in listed:
             files = sorted({cause.reference.path or "" for cause in each.causes})
             result.related.append(Related(each.id, each.type, each.title, files))
-    return result._replace(suspects=suspects)
+    gained = {name for kind, name in before.known - before.blobs.keys() if kind == OPS}
+    return result._replace(suspects=suspects, behind=bool(gained and gained - {*store.objects.names(OPS)}))
 
 
 def _work_since(before: Baseline, store: Store) -> dict[str, _Work]:

@@ -29,6 +29,12 @@ def markdown(diff: BranchDiff) -> str:
     lead = f"**This branch may make {plural(len(diff.suspects), 'memory')} false.** It"
     summary = f"{lead if diff.suspects else 'This branch'} {', '.join(counts) or 'changes no memory'}."
     parts = [f"## Memory since {code(diff.ref)}", summary]
+    if diff.behind and not counts:
+        # A reviewer who names the branch to be reviewed must not take it for one that changes nothing.
+        parts.append(
+            f"{code(diff.ref)} has changes to memory that this checkout lacks. "
+            "To review those, switch to it and compare it with the branch that it left."
+        )
     if diff.settings or diff.outputs:
         lines = [f"- {_setting(setting)}" for setting in diff.settings]
         lines += [line for output in diff.outputs for line in _output(output)]

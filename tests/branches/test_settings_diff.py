@@ -50,3 +50,14 @@ def test_spaces_exports_and_unknown_keys_are_listed_as_text(branch):
 def test_reformatting_and_spelling_out_a_default_change_nothing(branch):
     edit(branch, exports={})
     assert "changes no memory" in branch.run("diff", "main").stdout
+
+
+def test_a_reviewer_who_names_the_branch_under_review_is_told_to_switch_to_it(branch):
+    branch.remember("Four")
+    branch.commit()
+    assert not branch.json("diff", "main")["behind"]
+    branch.git("switch", "-q", "main")
+    assert "`topic` has changes to memory that this checkout lacks" in branch.run("diff", "topic").stdout
+    branch.git("merge", "-q", "--squash", "topic")
+    branch.commit()
+    assert "lacks" not in branch.run("diff", "topic").stdout
