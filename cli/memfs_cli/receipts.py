@@ -47,6 +47,9 @@ def receipt_lines(receipt: Receipt) -> Iterator[str]:
         scope = ":".join(filter(None, [receipt.scope, receipt.scope_key]))
         yield f"Scope: {scope}, visible to {receipt.visible_to}."
     yield from changed_output_lines(receipt.outputs, receipt.next_step)
+    if receipt.unmatched_paths:
+        yield f"No file matches {', '.join(map(flatten, receipt.unmatched_paths))}, from the project's root."
+        yield "  If that is a mistake: `memfs correct ID --action revise --path GLOB`"
     for id_, title, scope, relation, command in receipt.overlaps:
         verb = "nearly repeats" if relation == "duplicate" else "may contradict"
         yield f"It {verb} {id_} ({scope}): {title}"

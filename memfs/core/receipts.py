@@ -35,6 +35,8 @@ class Receipt(NamedTuple):
     next_step: str | None
     outputs: list[OutputState]
     overlaps: Sequence[Overlap] = ()
+    # The memory's paths that match no file, so that nothing will bring it up there.
+    unmatched_paths: Sequence[str] = ()
 
 
 def receipt_for(

@@ -15,6 +15,7 @@ from memfs.govern.authority import applies_at_once
 from memfs.memories import corrections
 from memfs.memories.correction_receipt import Correction, report
 from memfs.memories.corrections import Rewrite
+from memfs.memories.paths import unmatched_paths
 from memfs.model.lifecycle import LIFECYCLE, action_named
 from memfs.model.memory import Memory
 from memfs.model.plan import Edit, Plan
@@ -87,7 +88,8 @@ def correct(
         tx.propagate([memory.id])
     alike = _overlaps(tx.view, memory, plan) if action == "revise" else []
     outcome = tx.submit((store, plan), allow=allow, preview=preview)
-    outcome = outcome._replace(receipt=outcome.receipt._replace(overlaps=alike))
+    unmatched = unmatched_paths(root, store, plan) if rewrite.paths else []
+    outcome = outcome._replace(receipt=outcome.receipt._replace(overlaps=alike, unmatched_paths=unmatched))
     if preview:
         following = _would_follow(tx.checkout, store, memory, plan, waits=memory.id in outcome.proposals)
     else:

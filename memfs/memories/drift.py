@@ -44,14 +44,22 @@ class Drifted(NamedTuple):
     renamed_to: str | None
     # The command that settles it.
     remedy: str
-    # For "gone" and "changed": the code that the text names, and all the ways to settle it.
+    # For "gone" and "changed": the code that the text names.
     reference: Reference | None = None
+    # All the ways to settle it, unless `remedy` is the plain one, as after a rename.
     remedies: Remedies | None = None
+
+    @property
+    def is_incidental(self) -> bool:
+        return bool(self.reference and self.reference.incidental)
 
     def describe(self) -> str:
         """Say what has happened to the code."""
         if self.reference:
-            return self.reference.describe()
+            aside = (
+                ", though it keeps the names and numbers that the memory gives" if self.is_incidental else ""
+            )
+            return self.reference.describe() + aside
         return f"{self.path} {_DESCRIPTIONS.get(self.change) or f'is now {self.renamed_to}'}"
 
 
@@ -68,7 +76,9 @@ def find_drift(view: View, base: str | None = None, *, scope: str | None = None)
     by_memory: dict[str, list[Drifted]] = defaultdict(list)
     for store, query in view.subsets(index.CHECKED, scope):
         # A mounted store's paths belong to no one project.
-        for found in () if store.key else (*_drift_in(store, query, tree), *_broken_in(view, store, query)):
+        for found in (
+            () if store.key else (*_drift_in(view, store, query, tree), *_broken_in(view, store, query))
+        ):
             by_memory[found.id].append(found)
     return [found for some in sorted(by_memory.values(), key=_badness) for found in some]
 
@@ -83,8 +93,8 @@ def drifted_ids(view: View) -> list[str]:
     return sorted(ids)
 
 
-def _badness(drifts: Sequence[Drifted]) -> tuple[int, int, str, str]:
-    worst = min(get_args(Change).index(each.change) for each in drifts)
+def _badness(drifts: Sequence[Drifted]) -> tuple[tuple[bool, int], int, str, str]:
+    worst = min((each.is_incidental, get_args(Change).index(each.change)) for each in drifts)
     return worst, -len(drifts), drifts[0].title, drifts[0].id
 
 
@@ -149,20 +159,29 @@ def _changed_paths(store: Store, query: Query, tree: "_Tree") -> list[tuple[str,
     return drifts
 
 
-def _drift_in(store: Store, query: Query, tree: "_Tree") -> Iterator[Drifted]:
+def _drift_in(view: View, store: Store, query: Query, tree: "_Tree") -> Iterator[Drifted]:
     drifts = _changed_paths(store, query, tree)
     memories = store.get_many({id_ for id_, *_ in drifts})
     for id_, path, change, new_path in drifts:
         if memory := memories.get(id_):
             remedy = _remedy(id_, memory.paths, path, change, new_path)
-            yield Drifted(id_, memory.title, store.scope, path, change, new_path, remedy)
+            how = None
+            if change in ("deleted", "no_match"):
+                # The path may be mistyped or have moved, and the memory still be true.
+                how = remedies(view.checkout.root, store, view.text(store, memory))
+                how = how._replace(revise=_repointing(id_, memory.paths, path, "NEW"))
+            yield Drifted(id_, memory.title, store.scope, path, change, new_path, remedy, remedies=how)
 
 
 def _remedy(id_: str, paths: Sequence[str], path: str, change: Change, new_path: str | None) -> str:
     if new_path:
-        listed = " ".join(f"--path={quote(new_path if each == path else each)}" for each in paths)
-        return f"memfs correct {id_} --action revise {listed}"
+        return _repointing(id_, paths, path, new_path)
     return f"memfs correct {id_} --action {'confirm' if change == 'rewritten' else 'stale'}"
+
+
+def _repointing(id_: str, paths: Sequence[str], old: str, new: str) -> str:
+    listed = " ".join(f"--path={quote(new if each == old else each)}" for each in paths)
+    return f"memfs correct {id_} --action revise {listed}"
 
 
 class _Tree:

@@ -7,6 +7,7 @@ from memfs.core.inputs import new_type
 from memfs.core.receipts import Receipt
 from memfs.core.serving import overruling_copies
 from memfs.core.transaction import Transaction
+from memfs.memories.paths import unmatched_paths
 from memfs.model.content import Content, own_summary, with_summary, with_text
 from memfs.model.memory import Memory
 from memfs.model.plan import Edit, Plan, edit_with_text
@@ -59,7 +60,7 @@ def remember(
     plan = Plan("remember", edits, reason, as_proposal=as_proposal)
     alike = [] if twin else overlaps(tx.view, content, revision.type, revision.memory)
     receipt, proposals, _ = tx.submit((store, plan), allow=allow)
-    receipt = receipt._replace(overlaps=alike)
+    receipt = receipt._replace(overlaps=alike, unmatched_paths=unmatched_paths(checkout.root, store, plan))
     proposal = proposals.get(revision.memory) or (twin.id if twin and twin.proposed else None)
     if twin and not (proposal or twin.recallable):
         step = f"It is {twin.standing}; `memfs correct {twin.id} --action restore` brings it back."

@@ -8,6 +8,7 @@ from memfs.core.receipts import Receipt
 from memfs.core.transaction import Transaction
 from memfs.errors import MemfsError
 from memfs.memories.corrections import plan_status, require_changeable, require_memory
+from memfs.memories.paths import unmatched_paths
 from memfs.model.plan import Plan, edit_with_text
 from memfs.model.revision import PIN, Revision
 from memfs.recall.overlaps import overlaps
@@ -62,7 +63,7 @@ def supersede(
     plan = Plan("supersede", [new, *plan_status(store, old, "superseded", id_)], reason)
     alike = overlaps(tx.view, content, type_, old.id)
     receipt, proposals, _ = tx.submit((store, plan), allow=allow)
-    receipt = receipt._replace(overlaps=alike)
+    receipt = receipt._replace(overlaps=alike, unmatched_paths=unmatched_paths(checkout.root, store, plan))
     if proposals:
         return Superseded("pending", proposals[id_], None, None, old.id, old.status, receipt)
     return Superseded("applied", None, id_, "active", old.id, "superseded", receipt)

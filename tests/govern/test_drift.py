@@ -87,3 +87,35 @@ def test_globs_drift_only_when_none_matches_and_then_once(project):
     assert changes(project) == []
     (project / "a.py").unlink()
     assert changes(project) == [("**/*.py", "no_match", None)]
+
+
+def test_a_write_names_the_paths_that_match_no_file(anchored):
+    good = ["src/db/pool.py", "pool.py", "db", "/src/", "src/**/*.py", "*.py", "{src,lib}/**"]
+    bad = ["db/pool.py", "poool.py", "scr/**"]
+    person = anchored.open()
+    assert person.remember("Good", paths=good).receipt.unmatched_paths == []
+    assert person.remember("Mixed", paths=[*good, *bad]).receipt.unmatched_paths == bad
+    assert person.correct("good", "revise", paths=bad).receipt.unmatched_paths == bad
+    assert person.supersede("mixed", "Newer", "Text.", paths=bad).receipt.unmatched_paths == bad
+    assert "No file matches scr/**," in anchored.run("remember", "Typo", "", "--path", "scr/**").stdout
+
+
+@pytest.mark.parametrize("way", ["revise", "confirm", "retire"])
+def test_a_path_that_matches_nothing_can_be_settled_in_three_ways(anchored, way):
+    anchored.remember("Typo", "Still true.", paths=["scr/**"])
+    lines = dict(line.split(None, 1) for line in anchored.run("drift").stdout.splitlines())
+    anchored.execute(*shlex.split(lines[f"{way}:"].replace("NEW", "src")))
+    assert changes(anchored) == []
+    assert anchored.open().show("typo").recallable == (way != "retire")
+
+
+def test_an_incidental_change_says_so_and_comes_after_every_other(project):
+    project.write("a.ts", "interface PoolConfig { size: number }\nconst MAX_TRIES = 3;\n")
+    project.remember("A type", "`PoolConfig.size` counts connections.")
+    project.remember("B constant", "`MAX_TRIES` is 3.")
+    project.remember("C path", paths=["lost/**"])
+    more = "".join(f"extra{number}: string;\n" for number in range(40))
+    project.write("a.ts", f"interface PoolConfig {{\n{more}size: number }}\nconst MAX_TRIES = 5;\n")
+    found = {each.title: each.describe() for each in project.open().drift()}
+    assert [*found] == ["B constant", "C path", "A type"]
+    assert [title for title, words in found.items() if "keeps the names and numbers" in words] == ["A type"]

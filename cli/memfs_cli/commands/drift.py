@@ -33,15 +33,16 @@ Examples:
 def show(drifted: list[Drifted]) -> Lines:
     for (id_, title), group in groupby(drifted, key=lambda found: (found.id, found.title)):
         yield f"{id_}  {flatten(title)}"
-        remedies = None
+        # A path and the text are revised by different commands.
+        ways: dict[str, str] = {}
         for found in group:
-            if found.reference:
-                remedies = found.remedies
+            if found.remedies:
+                ways |= {command: how for how, command in found.remedies._asdict().items()}
                 yield f"    {flatten(found.describe())}"
             else:
                 yield f"    {found.describe()}: {found.remedy}"
-        if remedies:
-            yield from (f"      {how + ':':8} {command}" for how, command in remedies._asdict().items())
+        in_order = sorted(ways.items(), key=lambda way: way[1] != "revise")
+        yield from (f"      {how + ':':8} {command}" for command, how in in_order)
     problems = (as_problem(f.title, f.reference, f.remedies) for f in drifted if f.reference and f.remedies)
     yield from annotations("warning", problems)
     if not drifted:

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from itertools import groupby
 
 import memfs
 from memfs.errors import usage_error
@@ -81,9 +82,8 @@ def show(result: Initialised) -> Lines:
 
 
 def _drift_lines(result: Initialised) -> Lines:
-    worst = {found.id: found for found in reversed(result.drifted)}
+    worst = [next(group) for _, group in groupby(result.drifted, key=lambda found: found.id)]
     if worst:
         yield f"\n{plural(len(worst), 'memory')} may be out of date with the code (`memfs drift`):"
-    for found in [*reversed(worst.values())][:_MOST_DRIFTED]:
-        if found.reference:
-            yield f"  {preview(found.title, 50)}: {flatten(found.reference.describe())}"
+    for found in worst[:_MOST_DRIFTED]:
+        yield f"  {preview(found.title, 50)}: {flatten(found.describe())}"
