@@ -83,6 +83,10 @@ def _entry(view: View, case: Case) -> Queued | None:
     made = events(view, LogFilter(about=[[proposal.id]], decision="allowed"), stores=[home])[-1]
     title = proposal.title or (view.masked(case.target, target).title if target else "")
     body = view.text(home, proposal).body
+    # A proposal that only changes a status has no text to compare.
+    similar = (
+        resembling(view.checkout, view.subsets(), title, body, proposed.target) if proposal.title else []
+    )
     return Queued(
         proposal_id=proposal.id,
         status=proposal.status,
@@ -99,7 +103,7 @@ def _entry(view: View, case: Case) -> Queued | None:
         import_id=made.details.get("import"),
         diff="" if proposal.erased or view.hides(home, proposal) else _diff(case),
         outdated=proposal.status in OPEN and not proposal.erased and bool(case.outdated()),
-        similar=resembling(view.checkout, view.subsets(), title, body, proposed.target),
+        similar=similar,
         withheld=proposed.withholds and proposal.status in OPEN,
     )
 

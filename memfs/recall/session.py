@@ -133,7 +133,9 @@ def session(
     pinned = section(newest(narrowed(served, PINS)), 0)
     standing = narrowed(served, _RULES & Query(without_ids=seen.copy()))
     everywhere = newest(narrowed(standing, Query(without_labels=["path"])), 4 * limit)
+    before_rules = len(seen)
     rules = section([*everywhere, *newest(standing, 4 * limit)], 2 * limit)
+    known_rules = len(seen) - before_rules - len(rules)
     matches = section(found.hits if found else [], limit)
     recent = section(newest(view.served(_LEARNED), limit and 3 * limit + len(seen)), limit)
     return Session(
@@ -141,7 +143,7 @@ def session(
         tasks=[_open_task(view, *each) for each in tasks[: limit or None]],
         open_tasks=len(tasks),
         rules=rules,
-        standing_rules=sum(store.count(within) for store, within in standing),
+        standing_rules=sum(store.count(within) for store, within in standing) - known_rules if rules else 0,
         relevant=matches,
         recent=recent,
         open_proposals=sum(store.count(OPEN_PROPOSALS) for store in view.checkout.stores()),

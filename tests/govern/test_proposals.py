@@ -153,3 +153,10 @@ def test_an_erasure_asks_and_is_pinned_to_what_it_showed(project):
         assert project.open().show(id_).status == "active"
         assert at_terminal(project, ["correct", id_, "-a", "delete"], [(b"[y/N]", answer)]) == status
     assert project.open().show(id_).status == "deleted"
+
+
+def test_a_proposal_with_no_text_resembles_nothing(project):
+    id_ = project.remember("Use pnpm for installs", "It is faster.")
+    project.remember("Use pnpm for installs in CI", "It is faster.")
+    project.open(actor="agent:codex").correct(id_, "wrong", reason="We moved on")
+    assert [(each.action, each.similar) for each in project.open().proposals()] == [("wrong", [])]

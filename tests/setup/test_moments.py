@@ -104,7 +104,8 @@ def test_an_agent_is_not_given_what_it_loads_by_itself(project, hook):
     project.commit()
     project.open().import_(project / ".claude/rules", project / "AGENTS.md", scope="project")
     assert hook.read("db/1.sql") == NOTHING and ids(hook.read("db/1.sql", agent="gemini"))
-    assert "walruses" not in hook("session_start", agent="codex").context
+    for_codex = hook("session_start", agent="codex").context
+    assert "walruses" not in for_codex and "more: `memfs list" not in for_codex
     assert "walruses" in hook("session_start", agent="gemini").context
     project.remember("Exported", "Mind the narwhals.", type="rule", paths=["web/**"])
     project.run("export", "agents", "--format", "cursor")
