@@ -27,9 +27,8 @@ from memfs.sources.watching import places_to_watch
 from memfs.store import log
 from memfs.store.origins import ids_by_origin, states_by_origin, vanished_from
 from memfs.store.query import Query
-from memfs.store.settings import SETTINGS_FILE
 from memfs.store.store import PROJECT
-from memfs.system.files import inside, path_as_text, path_from_text
+from memfs.system.files import inside, path_from_text
 from memfs.system.parallel import parallel_map
 
 # What other records have made of a memory is known only once they are all read.
@@ -58,10 +57,7 @@ class Differences(NamedTuple):
 
 def find_differences(checkout: Checkout) -> Differences:
     """Where git will not say which files it ignores, there are none."""
-    if not (sources := followed_sources(checkout)):
-        settings = path_as_text(f"{checkout.project.base}/{SETTINGS_FILE}")
-        return Differences([], [], [], Watched([settings], {}), asked_git=False)
-    comparison = _Comparison(checkout, sources)
+    comparison = _Comparison(checkout)
     try:
         differences, refused = comparison.plan()
     except MemfsError as error:
@@ -84,13 +80,13 @@ def plans_of(differences: Sequence[Difference]) -> list[Plan]:
 
 
 class _Comparison:
-    def __init__(self, checkout: Checkout, sources: list[Source]) -> None:
+    def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
         self._root = checkout.root
         self._store = checkout.project
         self._ids = ids_by_origin(self._store)
         self._marked = log.touched_with(self._store, FOLLOWS, checkout.settings.project_id)
-        self.sources = sources
+        self.sources = followed_sources(checkout)
         self._look()
         self.asked_git = len(self._states) < len(self.located.files) or bool(self.located.failed)
 
