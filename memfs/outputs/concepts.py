@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 
 from memfs.model.content import Content
 from memfs.model.encoding import loads
@@ -17,7 +16,7 @@ from memfs.outputs.known_concepts import KnownConcepts
 from memfs.outputs.note import note_stems
 from memfs.outputs.pages import Project
 from memfs.outputs.plan import Job, Source
-from memfs.store.scan import Scan
+from memfs.system.spool import Spool
 from memfs.text.markdown import inline, scalar
 from memfs.text.summary import summary_of
 
@@ -49,31 +48,23 @@ def render_concepts(job: Job, memories: Sequence[Memory], known: KnownConcepts) 
     paths = {m.id: f"{CURRENT if m.recallable else NOT_CURRENT}/{stems[m.id]}.md" for m in memories}
     descriptions: dict[str, str] = {}
     files: dict[str, Source] = {}
-
-    def concept(memory: Memory, content: Content, links: str) -> bytes:
-        text = _concept(memory, content, descriptions[memory.id], links)
-        return seal.sealed(f"{stems[memory.id]}.md", text.encode())
-
-    def read_again(memory: Memory, links: str, _path: str) -> bytes:
-        return concept(memory, job.source.text(memory), links)
-
+    spool = Spool()
     for memory in job.objects.track(memories, "Summarising"):
         path, links = paths[memory.id], _links(memory, paths)
         if data := known.reuse(path, memory, links):
-            files[path], descriptions[memory.id] = data, _description_in(data)
-            continue
-        content = job.source.text(memory)
-        descriptions[memory.id] = (
-            summary_of(content, memory.type) if memory.recallable else f"Not current: {memory.status}."
-        )
-        if isinstance(job.source, Scan):
-            # A scan leaves no room to hold the concepts, and its check needs each only once.
-            files[path] = partial(read_again, memory, links)
-            continue
-        files[path] = data = concept(memory, content, links)
-        # One that gives back its source's description does not have the index's.
-        if _description_in(data) == descriptions[memory.id]:
-            known.add(path, memory, links, data)
+            description = _description_in(data)
+        else:
+            content = job.source.text(memory)
+            description = (
+                summary_of(content, memory.type) if memory.recallable else f"Not current: {memory.status}."
+            )
+            data = seal.sealed(
+                f"{stems[memory.id]}.md", _concept(memory, content, description, links).encode()
+            )
+            # One that gives back its source's description does not have the index's.
+            if _description_in(data) == description:
+                known.add(path, memory, links, data)
+        files[path], descriptions[memory.id] = spool.keep(data), description
     files[INDEX] = seal.sealed(INDEX, _index(memories, job.project, descriptions, paths))
     files[LOG] = seal.sealed(LOG, _log(memories, paths))
     return files

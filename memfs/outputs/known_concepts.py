@@ -24,6 +24,8 @@ class KnownConcepts:
         self._earlier = set(self._cache.memo(_MEMO) or ()) if self._cache else set()
         self._is_worth_looking = bool(self._earlier and entries(self._folder))
         self._marks: set[str] = set()
+        # The paths at which the right file stands already.
+        self.reused: set[str] = set()
 
     def reuse(self, path: str, memory: Memory, links: str) -> bytes | None:
         """Read the file at a path, if it was rendered from just this and has not changed since."""
@@ -32,6 +34,7 @@ class KnownConcepts:
                 data = read_file(f"{self._folder}/{path}")
                 if (mark := _mark(path, memory, links, data)) in self._earlier:
                     self._marks.add(mark)
+                    self.reused.add(path)
                     return data
         return None
 
@@ -44,4 +47,5 @@ class KnownConcepts:
 
 
 def _mark(path: str, memory: Memory, links: str, data: bytes) -> str:
-    return digest(repr((path, *memory, links)).encode() + data)[:24]
+    made_from = f"{path} {memory.content} {memory.type} {memory.status} {memory.timestamp} {links}\0"
+    return digest(made_from.encode() + data)[:24]

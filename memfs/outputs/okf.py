@@ -48,6 +48,8 @@ class InBundle(BySeal):
         return bundle.read_object(self.job.output.folder, path) if is_object else super().read(path)
 
     def compare(self, path: str) -> tuple[bytes, bool]:
+        if path in self._known.reused and self.present.get(path):
+            return self.wanted(path), True
         is_copied = path.startswith(_OBJECTS) and self.files[path] != STUB
         # An object that has the hash in its name is the store's, which then need not be read.
         if is_copied and (found := self.read(path)) and digest(found) == _object_at(path)[1]:
