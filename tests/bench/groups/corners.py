@@ -68,7 +68,22 @@ JOBS = {
 
 
 def timed(bench, job, size):
-    with job(bench, bench.project(size, 60)) as trial:
+    project = bench.project(size, 60)
+    with job(bench, project) as trial:
+        # The system drops idle files from its cache, and the disk's speed is not what is compared.
+        read = [
+            project / ".sibyl",
+            project / ".git/index",
+            *([bundle(bench, project)] if job is repeated_okf else []),
+        ]
+        bench.run(
+            project,
+            "sh",
+            "-c",
+            'find "$@" -type f -print0 | xargs -0 -P 8 -n 2000 cat >/dev/null',
+            "sh",
+            *read,
+        )
         return time_trial(trial, bench.env)
 
 

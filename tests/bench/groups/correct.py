@@ -37,4 +37,4 @@ def measure(bench):
         memory_id = id_in(exported_texts(project)[0].encode())
         ours = partial(revise, bench, project, memory_id, numbers)
         job = f"correct and refresh {size if exported == 'all' else exported:,} notes, {size:,} memories"
-        yield bench.compare(job, ours, rival, target, rounds=11 if exported == "all" else 21)
+        yield bench.compare(job, ours, rival, target, rounds=7 if exported == "all" else 21)

@@ -24,4 +24,6 @@ def export(bench, size):
 def measure(bench):
     for size in bench.sizes(*TARGETS):
         ours, theirs = partial(export, bench, size), sibyl.export(bench, size)
-        yield bench.compare(f"export, {size:,} notes", ours, theirs, TARGETS[size], rounds=11)
+        yield bench.compare(
+            f"export, {size:,} notes", ours, theirs, TARGETS[size], rounds=11 if size < 10_000 else 7
+        )

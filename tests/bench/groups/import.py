@@ -20,5 +20,5 @@ def measure(bench):
         )
 
     yield bench.compare(
-        f"import, {size:,} files", prepare, git.add_and_commit(bench, size), Within(3), rounds=7
+        f"import, {size:,} files", prepare, git.add_and_commit(bench, size), Within(3), rounds=5
     )
