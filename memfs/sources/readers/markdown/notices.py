@@ -54,7 +54,11 @@ _BANNER = re.compile(
     r"(super[sc]ee?ded(?= by)|(?:super[sc]ee?ded|withdrawn|deprecated|obsolete)(?=[\W_]*$| in favou?r))",
     re.IGNORECASE,
 )
-_BANNER_END = re.compile(r"[\W_]*$|_* ?[:.!,(—–-]| (?:by|par|durch|por|pel[oa]|da|door|on|since|as of)\b")
+_BANNER_END = re.compile(
+    r"[\W_]*$|_* ?[:.!,(—–]|_* ?-(?!\w)| (?:by|par|durch|por|pel[oa]|da|door)\b"
+    # "Retired on 3 May" is a banner, and "Stale on every deploy" is not.
+    r"| (?:on|since|as of) (?:\S+ ){0,2}\S*\d"
+)
 _TITLE_MARK = re.compile(
     r"^[\[(]([^\[\]()]{3,20})[\])]|^([A-Z]{5,12}) ?[:–—-]|[\[(]([^\[\]()]{3,60})[\])]$| [–—-] ([A-Z]{5,12})$"
     r"|^[\w -]{0,9}\d[.:]? \[([^\[\]]{3,20})\]"
@@ -67,9 +71,19 @@ _REPLACEMENT = re.compile(
     rf"(?:(?P<by>{SUPERSEDED_BY})|{SUPERSEDES})\b{LEAD_IN}",
     re.IGNORECASE,
 )
-_MAY_REPLACE = re.compile(
-    r"super[sc]e|re[em]*pla[cz]|obsolet|deprecate|ersetzt|s[ou]b?stitu|verv|замен"
-).search
+# Each word for a replacement holds one of these. Plain searches are many times faster than a pattern.
+_REPLACING_STEMS = (
+    "superse",
+    "superce",
+    "plac",
+    "plaz",
+    "obsolet",
+    "deprecate",
+    "ersetzt",
+    "stitu",
+    "verv",
+    "замен",
+)
 _LINK_SECTION = re.compile(
     r"[\d. ]*(?:links?|liens|enlaces|related|relations|references?|see also|more information|notes)\b", re.I
 )
@@ -129,13 +143,18 @@ def _filed_as(*folders: str) -> Standing:
 
 def replacements_in(lines: list[Line]) -> Iterator[Standing]:
     """Find "This ADR supersedes ADR-3" anywhere, and a bare "Supersedes ADR-3" at the top or among links."""
-    if not _MAY_REPLACE("\n".join(line.text for line in lines).lower()):
+    if not _may_replace("\n".join(line.text for line in lines)):
         return
     among_links = True
     for position, line in enumerate(unwrapped(lines)):
         if line.level:
             among_links = position == 0 or line.level == 1 or _LINK_SECTION.match(line.text) is not None
-        found = line.kind in ("text", "item") and _REPLACEMENT.search(line.text, 0, 2000)
+        is_prose = line.kind in ("text", "item")
+        found = is_prose and _may_replace(line.text) and _REPLACEMENT.search(line.text, 0, 2000)
         if found and (found["subject"] or among_links) and opens_with_a_record(rest := line.cut(found.end())):
             by = found["by"] and found.start("by") + len(found["by"].split()[0])
             yield declared("superseded", line, by) if by else replacing(rest)
+
+
+def _may_replace(text: str) -> bool:
+    return any(map(text.lower().__contains__, _REPLACING_STEMS))
