@@ -8,9 +8,10 @@ _MOST_CHARS = 200_000
 _MOST_MENTIONS = 300
 
 _FENCED = re.compile(r"^[ \t>]*(?:```|~~~).*$", re.MULTILINE)
-_SENTENCE_END = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:[-*+#|]|\d+\.))|(?<=[.!?])\s+(?=[A-Z`*])")
+# It starts with a plain set of characters, which is searched for far faster than a choice of patterns is.
+_SENTENCE_END = re.compile(r"[\n.!?](?:(?<=\n)(?:\s*\n|(?=[ \t]*(?:[-*+#|]|\d+\.)))|(?<!\n)\s+(?=[A-Z`*]))")
 _ADDRESS = re.compile(r"\b(?:https?|ssh|git)://\S+|\[\[[^\]\n]{1,200}\]\]")
-_CHUNK = re.compile(r"(?:[\w./@*-]|::|(?<=\w)#|(?<=/)\[[\w.]+\]|(?<=/)\([\w-]+\)(?=/))+\(?")
+_CHUNK = re.compile(r"(?:[\w./@*-]++|::|(?<=\w)#|(?<=/)\[[\w.]+\]|(?<=/)\([\w-]+\)(?=/))+\(?")
 _NUMBER = re.compile(r"(?<![\w.:#§~/-])\d[\d_]*(?:\.\d+)?(?![\d/:-]|\.\d)")
 _is_identifier = re.compile(r"[^\W\d]\w{2,79}").fullmatch
 _is_dashed = re.compile(r"(?:--)?([a-z][a-z0-9]{0,30}(?:-[a-z0-9]{1,30}){1,8})").fullmatch
@@ -41,11 +42,12 @@ def find_mentions(title: str, body: str) -> list[Mention]:
     found: dict[tuple[str, bool], Mention] = {}
     for number, part in enumerate(_FENCED.split(f"{title}\n\n{body[:_MOST_CHARS]}")):
         is_example = number % 2 == 1
-        for sentence in _SENTENCE_END.split(_ADDRESS.sub(" ", part)):
-            mentions = [*_in_sentence(sentence, is_example=is_example)][:_MOST_MENTIONS]
-            said = {m.name for m in mentions if not m.is_path and (m.qualifier or not m.is_word)} | numbers(
-                sentence
-            )
+        has_address = "://" in part or "[[" in part
+        for sentence in _SENTENCE_END.split(_ADDRESS.sub(" ", part) if has_address else part):
+            if not (mentions := [*_in_sentence(sentence, is_example=is_example)][:_MOST_MENTIONS]):
+                continue
+            said = {m.name for m in mentions if not m.is_path and (m.qualifier or not m.is_word)}
+            said |= numbers(sentence)
             context = frozenset(() if is_example else said)
             for mention in mentions:
                 earlier = found.get((mention.name, mention.is_path), mention)
@@ -75,7 +77,8 @@ def _in_sentence(sentence: str, *, is_example: bool) -> Iterator[Mention]:
     for number, span in enumerate([sentence] if is_example else sentence.split("`")):
         chunks = _CHUNK.findall(span)
         for chunk in chunks:
-            if chunk.isalpha() and chunk.islower() and number % 2 == 0:
+            # A plain word is most of any text.
+            if number % 2 == 0 and chunk[1:].islower() and chunk.rstrip(".").isalpha():
                 continue
             for mention in _in_chunk(chunk, is_quoted=number % 2 == 1, is_alone=len(chunks) == 1):
                 # An example is full of placeholders, and of other projects' names.
