@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 _BOM = b"\xef\xbb\xbf"
 # Past this, orjson's speed repays its import.
-_SMALL_BYTES = 256 * 1024
+_SMALL_BYTES = 1024 * 1024
 # orjson's limits, which the standard parser does not have.
 _MAX_DEPTH = 1024
 _MAX_NUMBER = 2**63
@@ -27,6 +27,7 @@ def _number(text: str) -> float:
     return number
 
 
+_parsed_bytes = 0
 _parse = json.JSONDecoder().decode
 _parse_strictly = json.JSONDecoder(parse_constant=_number, parse_float=_number, parse_int=_number).decode
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -75,7 +76,10 @@ def decode(data: bytes) -> Json:
 
 
 def _spares_an_import(data: bytes) -> bool:
-    return "orjson" not in sys.modules and len(data) < _SMALL_BYTES
+    """Whether the standard parser is still the quicker, counting all that it has been given so far."""
+    global _parsed_bytes
+    _parsed_bytes += len(data)
+    return _parsed_bytes < _SMALL_BYTES and "orjson" not in sys.modules
 
 
 def _parse_with_orjson(data: bytes) -> Any:

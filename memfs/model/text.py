@@ -42,7 +42,9 @@ def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
         return text
     from unicodedata import normalize
 
-    pieces = re.split(_MANY_MARKS, text) if len(text) > 200 else [text]
+    # Few texts have so long a run of anything but ASCII, and the pattern is slow.
+    may_be_slow = len(text) > 200 and b"?" * 32 in text.encode("ascii", "replace")
+    pieces = re.split(_MANY_MARKS, text) if may_be_slow else [text]
     return "".join([normalize(form, piece) for piece in pieces])
 
 
