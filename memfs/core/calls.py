@@ -1,5 +1,7 @@
 """Running a command: on a fresh look at the stores, with the system's errors in memfs's terms."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
@@ -32,7 +34,7 @@ def read(
 
 def write(
     checkout: Checkout,
-    command: Callable[Concatenate["Transaction", _P], _R],
+    command: Callable[Concatenate[Transaction, _P], _R],
     /,
     *args: _P.args,
     **kwargs: _P.kwargs,
@@ -55,7 +57,7 @@ def run(
         return command(checkout, *args, **kwargs)
 
 
-def locked(checkout: Checkout) -> AbstractContextManager["Transaction"]:
+def locked(checkout: Checkout) -> AbstractContextManager[Transaction]:
     """Open a transaction. A command that only reads never loads what this does."""
     from memfs.core.transaction import transaction
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memfs.core.view import Subset, View
 from memfs.evidence.index import referring_to
 from memfs.model.revision import MEMORY
-from memfs.model.vocabulary import OPEN_TASK_STATUSES, TASK
+from memfs.model.vocabulary import TASK
 from memfs.recall.citations import Citations, citation_counts
 from memfs.recall.english import IGNORED_IN_REQUESTS
 from memfs.recall.floor import Floor
@@ -15,12 +15,11 @@ from memfs.recall.places import about, nearest
 from memfs.recall.query import parse
 from memfs.recall.ranking import rank
 from memfs.recall.weights import weigh
-from memfs.store.query import Query
+from memfs.store.query import OPEN_TASKS, Query
 
 # What scores under this share of the best is filler.
 _LEAST_SHARE = 0.2
 _LONGEST_CHAIN = 20
-OPEN_TASKS = Query(labels={"task": OPEN_TASK_STATUSES})
 
 
 class Relevant(NamedTuple):

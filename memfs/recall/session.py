@@ -19,9 +19,7 @@ from memfs.model.vocabulary import TASK
 from memfs.outputs.state import OutputState
 from memfs.recall.hits import Hit, narrowed, newest
 from memfs.recall.items import NOTICE, Item, item, summed_up, with_passage
-from memfs.recall.passages import passage
-from memfs.recall.relevance import OPEN_TASKS, relevant
-from memfs.store.query import OPEN_PROPOSALS, PINS, RECALLABLE, Query
+from memfs.store.query import OPEN_PROPOSALS, OPEN_TASKS, PINS, RECALLABLE, Query
 from memfs.text.markdown import code
 
 _CHARS = 240
@@ -110,7 +108,12 @@ def session(
     require_limit(limit)
     with view.checkout.as_recorded():
         outputs = _output_states(view.checkout)
-    found = relevant(view, query, 4 * limit) if query.strip() else None
+    found = None
+    if query.strip():
+        # An agent's hook gives no query, and is spared loading the ranking.
+        from memfs.recall.relevance import relevant
+
+        found = relevant(view, query, 4 * limit)
     served = view.served(RECALLABLE)
     tasks = [
         (hit, content, as_task(hit.memory, content))
@@ -156,6 +159,8 @@ def session(
 
 
 def _open_task(view: View, hit: Hit, content: Content, task: Task) -> OpenTask:
+    from memfs.recall.passages import passage
+
     shown = with_passage(item(view, hit, content), content, flatten(passage(task.body, {}, _CHARS)))
     return OpenTask(
         id=shown.id,

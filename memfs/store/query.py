@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from memfs.model.encoding import dumps
 from memfs.model.revision import CANDIDATE, OPEN, PINNED, PROPOSAL
-from memfs.model.vocabulary import TASK
+from memfs.model.vocabulary import OPEN_TASK_STATUSES, TASK
 
 # A list in SQL, whose one parameter comes from `as_json`.
 EACH = "(SELECT value FROM json_each(?))"
@@ -64,6 +64,7 @@ PINS = Query(labels={PINNED: None}, without_types=[TASK], recallable=True)
 ERASED = Query(erased=True)
 WITHHELD = Query(labels={"withheld": None})
 DIVERGED = Query(diverged=True)
+OPEN_TASKS = Query(labels={"task": OPEN_TASK_STATUSES})
 OPEN_PROPOSALS = Query(kinds=[PROPOSAL], statuses=OPEN, erased=False)
 WAITING_CANDIDATES = Query(kinds=[CANDIDATE], statuses=["pending"], erased=False)
 
