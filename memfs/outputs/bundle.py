@@ -17,6 +17,7 @@ from memfs.system.files import inside, read_file, read_if_present
 # Hidden, so that searches and other OKF tools pass over retracted text.
 HISTORY = ".memfs"
 LABEL = f"{HISTORY}/bundle.json"
+INDEX, LOG = "index.md", "log.md"
 _VERSION = "memfs-okf-1"
 
 

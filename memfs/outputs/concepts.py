@@ -12,6 +12,7 @@ from memfs.model.task import as_task, text_state
 from memfs.model.text import as_type
 from memfs.model.vocabulary import TASK, type_label
 from memfs.outputs import seal
+from memfs.outputs.bundle import INDEX, LOG
 from memfs.outputs.known_concepts import KnownConcepts
 from memfs.outputs.note import note_stems
 from memfs.outputs.pages import Project
@@ -21,7 +22,6 @@ from memfs.text.markdown import inline, scalar
 from memfs.text.summary import summary_of
 
 CURRENT, NOT_CURRENT = "memories", "not-current"
-INDEX, LOG = "index.md", "log.md"
 # What was called wrong, tombstoned or hidden gets no concept, since any reader might take it for true.
 _OKF_STATUS = {
     "active": "stable",

@@ -3,8 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from memfs.outputs.bundle import LABEL
-from memfs.outputs.concepts import INDEX
+from memfs.outputs.bundle import INDEX, LABEL
 from memfs.outputs.state import PRIVATE_BUNDLES
 from memfs.system.files import read_if_present, remove_file, replace_file
 from memfs.system.git import Git, find_repository, literal
