@@ -15,8 +15,7 @@ from memfs.model.operation import read_operation
 from memfs.model.plan import Original
 from memfs.model.revision import Recorded
 from memfs.outputs import bundle, seal
-from memfs.outputs.bundle import LOG
-from memfs.outputs.concepts import INDEX
+from memfs.outputs.bundle import INDEX, LOG
 from memfs.sources import readers
 from memfs.sources.locating import Note
 from memfs.store.objects import OPS
