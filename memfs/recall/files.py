@@ -10,12 +10,11 @@ from typing import NamedTuple
 from memfs.core.view import Subset, View
 from memfs.evidence.index import REFERS_TO, referring_to
 from memfs.model.globs import UNSPECIFIC, literal_start, matches
-from memfs.model.vocabulary import RISK
 from memfs.recall import index
 from memfs.recall.candidates import matching, texts_of
 from memfs.recall.english import STOP_WORDS, VAGUE_WORDS
-from memfs.recall.hits import Hit, aboutness, distinct, narrowed, newest
-from memfs.recall.places import about, mentioned, nearest
+from memfs.recall.hits import Hit, aboutness, distinct, newest
+from memfs.recall.places import about, mentioned, nearest, nearest_risks
 from memfs.recall.query import expression, needle, phrase_of
 from memfs.recall.words import stem
 from memfs.store.query import Query
@@ -58,7 +57,7 @@ class _Named(NamedTuple):
 
 def about_files(view: View, subsets: Sequence[Subset], paths: Sequence[str]) -> list[Hit]:
     """Paths are from the project's root. A risk whose paths cover a file comes before all else."""
-    risks = nearest(about(narrowed(subsets, Query(types=[RISK])), paths), paths, _LOOKED_AT)
+    risks = nearest_risks(subsets, paths, _LOOKED_AT)
     covering = nearest(about(subsets, paths, everywhere=False), paths, _LOOKED_AT)
     found = [(_covered(hit, paths), hit) for hit in covering]
     found += [each for subset in subsets if subset.store.exists() for each in _citing(view, subset, paths)]

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from memfs.core.view import View
 from memfs.model.vocabulary import HAZARDS, RISK
-from memfs.recall.hits import CURRENT, Hit, distinct, narrowed
+from memfs.recall.hits import CURRENT, Hit, distinct
 from memfs.recall.items import Item, bare_item, summed_up, with_summary
-from memfs.recall.places import about, closest, nearest
+from memfs.recall.places import closest, nearest_risks
 from memfs.recall.shell import Step
 from memfs.recall.weakened import WEAKENED, Weakened, weakened_risks
-from memfs.store.query import Query
 
 # More than can be shown, since the user may have accepted some.
 _MAX_STOPS = 30
@@ -49,8 +48,7 @@ def stopping_edit(view: View, edited: Sequence[str]) -> list[Item]:
 def _stops(view: View, edited: Sequence[str], steps: Sequence[Step], named: Sequence[Hit]) -> list[Stop]:
     risks = [(hit, True) for hit in distinct(named) if hit.memory.type == RISK]
     if edited:
-        covering = about(narrowed(view.served(CURRENT), Query(types=[RISK])), edited)
-        risks += [(hit, False) for hit in nearest(covering, edited, _MAX_STOPS)]
+        risks += [(hit, False) for hit in nearest_risks(view.served(CURRENT), edited, _MAX_STOPS)]
     stops: dict[str, Stop] = {}
     for hit, by_command in risks[:_MAX_STOPS]:
         stops.setdefault(hit.memory.id, Stop(summed_up(view, hit), by_command))

@@ -9,6 +9,7 @@ from memfs.core.inputs import as_list, code_paths
 from memfs.core.view import Subset
 from memfs.model.globs import UNSPECIFIC, literal_start, matches
 from memfs.model.memory import Memory
+from memfs.model.vocabulary import RISK
 from memfs.recall.hits import Hit, distinct, narrowed, newest
 from memfs.store.query import Query
 from memfs.store.store import Store
@@ -41,6 +42,12 @@ def nearest(subsets: Sequence[Subset], paths: Sequence[str], limit: int) -> list
     naming = newest(narrowed(subsets, Query(labels={"path": paths})), limit)
     hits = distinct([*naming, *newest(subsets, limit and limit + _MARGIN)])
     return sorted(hits, key=lambda hit: -closest(hit.memory, paths)[0])[: limit or None]
+
+
+def nearest_risks(subsets: Sequence[Subset], paths: Sequence[str], limit: int) -> list[Hit]:
+    """Find the risks whose paths cover one of these. Most stores have none, and are asked nothing more."""
+    risks = [each for each in narrowed(subsets, Query(types=[RISK])) if each.store.count(each.query)]
+    return nearest(about(risks, paths), paths, limit)
 
 
 def closest(memory: Memory, paths: Sequence[str]) -> tuple[int, str]:
