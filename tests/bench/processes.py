@@ -22,11 +22,9 @@ def command_failure(command, status, output):
     return Failure(f"`{shlex.join(map(str, command))}` exited with {status}:\n{output[-2000:]}")
 
 
-def run(*command, cwd=None, env=None):
+def run(*command, cwd=None, env=None, stdin=""):
     try:
-        done = subprocess.run(
-            command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True
-        )
+        done = subprocess.run(command, cwd=cwd, env=env, input=stdin, capture_output=True, text=True)
     except OSError as error:
         raise Failure(str(error)) from error
     if done.returncode:

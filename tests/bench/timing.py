@@ -19,6 +19,7 @@ class Trial(NamedTuple):
     command: Sequence[str | Path]
     cwd: Path
     check: Callable[[str], None]
+    stdin: str = ""
 
 
 class Contender(NamedTuple):
@@ -38,7 +39,15 @@ def time_trial(trial, env):
     os.sync()
     with tempfile.NamedTemporaryFile("r") as result:
         output = run(
-            sys.executable, "-I", "-S", STOPWATCH, result.name, *trial.command, cwd=trial.cwd, env=env
+            sys.executable,
+            "-I",
+            "-S",
+            STOPWATCH,
+            result.name,
+            *trial.command,
+            cwd=trial.cwd,
+            env=env,
+            stdin=trial.stdin,
         )
         seconds, peak_bytes = result.read().split()
     trial.check(output)

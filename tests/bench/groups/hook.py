@@ -18,11 +18,11 @@ def trials(bench, project, events, *, speaks):
 
     def prepare():
         event = {"session_id": f"{folder.name}-{next(sessions)}", "cwd": str(project), **next(events)}
-        (folder / "event").write_text(json.dumps(event))
         return Trial(
-            ["sh", "-c", '"$0" agent-hook recall < "$1"', bench.program, folder / "event"],
+            [bench.program, "agent-hook", "recall"],
             project,
             lambda said: expect("the hook gives memory", "\\n> " in said, speaks),
+            stdin=json.dumps(event),
         )
 
     return prepare
