@@ -9,6 +9,7 @@ import io
 import os
 import signal
 import sqlite3
+import stat
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -46,7 +47,8 @@ class _Countdown:
     def step(self, name, path, partly):
         number, self.count = self.count, self.count + 1
         _write(self.log, os.fsencode(f"{name} {path}\n"))
-        if self.fault is None or number < self.at:
+        # A pipe to git is never full or forbidden.
+        if self.fault is None or number < self.at or (name == "pipe" and self.fault != "kill"):
             return
         if number == self.at and self.fault != "denied":
             partly()
@@ -112,7 +114,8 @@ def _opening(file, mode="r", *arguments, **options):
 
 
 def _writing(descriptor, data):
-    _step("write", partly=lambda: _write(descriptor, data[: len(data) // 2]))
+    name = "pipe" if stat.S_ISFIFO(os.fstat(descriptor).st_mode) else "write"
+    _step(name, partly=lambda: _write(descriptor, data[: len(data) // 2]))
     return _write(descriptor, data)
 
 
