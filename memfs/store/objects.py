@@ -47,9 +47,6 @@ def object_path(kind: str, name: str) -> str:
 
 
 class Objects:
-    # Otherwise some are in a database, which a forked process must not read.
-    are_files = True
-
     def __init__(self, base: str, track: Track = silent) -> None:
         self.base = base
         self.track = track

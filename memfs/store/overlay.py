@@ -25,8 +25,6 @@ ACTOR = "process:memfs"
 
 
 class _OverlaidObjects(Objects):
-    are_files = False
-
     def __init__(self, recorded: Objects, query: Callable[[str, Sequence[object]], list[Any]]) -> None:
         super().__init__(recorded.base, recorded.track)
         self._query = query

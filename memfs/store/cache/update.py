@@ -2,35 +2,45 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import orjson
 
-from memfs.model.heads import in_effect
-from memfs.model.revision import Recorded, record
+from memfs.model.content import Content, can_be_followed
+from memfs.model.globs import literal_start
+from memfs.model.heads import fold, in_effect, namings
+from memfs.model.memory import Memory
+from memfs.model.revision import OPEN, Recorded, record
+from memfs.model.task import as_task
+from memfs.model.text import fingerprint
 from memfs.model.times import instant
+from memfs.model.vocabulary import TASK
 from memfs.store.cache import fulltext
-from memfs.store.cache.rows import Derived, derive
 from memfs.store.cache.schema import (
     ERASURE_PENDING_CACHE,
     ERASURE_PENDING_PRIVATE,
     ERASURE_PENDING_PROJECT,
     FOLLOWED_CHANGES,
     FOLLOWED_STATE,
+    pack,
 )
 from memfs.store.objects import CONTENT, OPS, Damage, Objects
-from memfs.system.parallel import parallel_map
 
 _HELD_REVISIONS = 150_000
-_BATCH = 1000
-_SLICE = 20_000
+_BATCH = 2000
 # A merge can bring a proposal or a copy of a memory that was erased on this side.
 _COPY_OF_ERASED = """
     SELECT 1 FROM labels JOIN memories USING (row)
     WHERE name IN ('target', 'changes', 'derived_from')
     AND value IN (SELECT id FROM memories WHERE erased) AND NOT erased
 """
+
+
+class _Rows(NamedTuple):
+    memory: tuple[object, ...]
+    record: tuple[int, bytes]
+    labels: list[tuple[str, str, int]]
 
 
 def read_history(database: sqlite3.Connection, memory: str) -> list[Recorded]:
@@ -193,36 +203,45 @@ class Update:
         return "", ""
 
     def _derive_touched(self) -> None:
-        ids = sorted(self.touched)
-        for start in range(0, len(ids), _SLICE):
-            histories = [history for id_ in ids[start : start + _SLICE] if (history := self._take(id_))]
-            first = self.database.execute("SELECT coalesce(max(row), 0) + 1 FROM memories").fetchone()[0]
-            work, jobs = partial(derive, self.objects), [*enumerate(histories, first)]
-            # Other cores read the texts while this one inserts.
-            derived = parallel_map(work, jobs, light=True) if self.objects.are_files else map(work, jobs)
-            batch: list[Derived] = []
-            for each, _ in zip(derived, self.objects.track(jobs, "Indexing"), strict=True):
-                batch.append(each)
-                if len(batch) == _BATCH:
-                    self._insert(batch)
-                    batch = []
-            self._insert(batch)
+        rows: list[_Rows] = []
+        number = self.database.execute("SELECT coalesce(max(row), 0) FROM memories").fetchone()[0]
+        for id_ in self.objects.track(sorted(self.touched), "Indexing"):
+            if id_ in self.derived or not self.from_nothing:
+                self._drop(id_)
+            self.derived.add(id_)
+            held = self.histories
+            if history := read_history(self.database, id_) if held is None else in_effect(held.pop(id_, [])):
+                number += 1
+                rows.append(self._derive(history, number))
+            if len(rows) == _BATCH:
+                self._insert(rows)
+                rows = []
+        self._insert(rows)
         self.touched, self.histories = set(), None
 
-    def _take(self, id_: str) -> list[Recorded]:
-        """Drop what was derived of a memory before, and get its history."""
-        if id_ in self.derived or not self.from_nothing:
-            self._drop(id_)
-        self.derived.add(id_)
-        held = self.histories
-        return read_history(self.database, id_) if held is None else in_effect(held.pop(id_, []))
+    def _derive(self, history: list[Recorded], row: int) -> _Rows:
+        texts: dict[str, Content] = {}
 
-    def _insert(self, rows: list[Derived]) -> None:
-        for each in rows:
-            self.owners |= each.owners
-            self.erasure_arrived |= bool(each.erased)
-            self.must_vacuum |= bool(each.erased) and each.erased not in self.already_erased
-            self.imports_changed |= each.is_imported
+        def load(name: str) -> Content | None:
+            content = self.objects.content(name)
+            if isinstance(content, Damage):
+                self.owners[name] = None
+                return None
+            self.owners[name], texts[name] = content.memory, content
+            return content
+
+        memory = fold(history, load)
+        self.erasure_arrived |= memory.erased
+        self.must_vacuum |= memory.erased and memory.id not in self.already_erased
+        self.imports_changed |= "source" in memory.links
+        standing = (memory.status, memory.recallable, memory.erased, memory.diverged, memory.instant)
+        return _Rows(
+            (row, memory.id, memory.kind, memory.type, *standing, not memory.content),
+            (row, pack(memory)),
+            [(name, value, row) for name, value in _labels(memory, history, texts.get(memory.content))],
+        )
+
+    def _insert(self, rows: list[_Rows]) -> None:
         insert = self.database.executemany
         insert("INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [each.memory for each in rows])
         insert("INSERT INTO records VALUES (?, ?)", [each.record for each in rows])
@@ -240,3 +259,35 @@ class Update:
                 execute(f"DELETE FROM {table} WHERE row = ?", (row,))
             if indexed:
                 fulltext.remove(self.database, row)
+
+
+def _labels(memory: Memory, history: list[Recorded], content: Content | None) -> Iterator[tuple[str, str]]:
+    for name, targets in memory.links.items():
+        # Nothing is looked up by `imported`, and every imported memory has one.
+        yield from ((name, target) for target in targets if name != "imported")
+    if memory.proposed:
+        yield "target", memory.proposed.target
+    if memory.proposed and memory.status != "applied":
+        changed = [revision.memory for revision in memory.proposed.revisions if revision.parents]
+        yield from (("changes", id_) for id_ in changed)
+        if memory.proposed.withholds and memory.status in OPEN:
+            yield from (("withholds", id_) for id_ in changed)
+    yield from ((naming, str(number)) for naming, number in namings(history).items())
+    if len(history) > 1 and any(entry.revision.type == "risk" for entry in history):
+        yield "was", "risk"
+    if content:
+        yield "slug", content.slug
+        if memory.withheld:
+            yield "withheld", "yes"
+        yield "fingerprint", fingerprint(content.title, content.body)
+        yield from (("tag", tag.casefold()) for tag in content.tags)
+        yield from (("path", path) for path in content.paths)
+        yield from (("place", f"{literal_start(path)}\n{path}") for path in content.paths)
+        if memory.type == TASK:
+            yield "task", as_task(memory, content).status
+        if content.expires:
+            yield "expires", content.expires
+        if "root" in content.source:
+            yield "root", content.source["root"]
+            if can_be_followed(content.source["root"], content.source.get("format", "")):
+                yield "document", content.source["root"]
