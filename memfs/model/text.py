@@ -36,7 +36,7 @@ def distinct(values: Iterable[str], field: str) -> list[str]:
     return sorted({clean(value, field).strip() for value in values} - {""})
 
 
-def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
     """Normalise Unicode in linear time. `unicodedata` sorts a run of combining marks in quadratic time."""
     if text.isascii():
         return text

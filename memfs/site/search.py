@@ -2,12 +2,11 @@
 
 import json
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
 from memfs.model.content import note_of
-from memfs.model.text import flatten, preview
+from memfs.model.text import flatten, normalized, preview
 from memfs.site.folders import Coverage, places_of, stale_places
 from memfs.site.records import CODE, OBJECTION, Entry, Proposal, Site
 from memfs.text import controls
@@ -69,7 +68,7 @@ def _marks(entry: Entry, site: Site) -> Sequence[str]:
 def _words(each: Entry | Proposal) -> str:
     """Give each word once, folded as `fold` in search.js folds a query."""
     text = " ".join([each.text.body, *each.text.paths]).replace("`", " ").replace("*", " ")
-    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)) if not text.isascii() else text
+    folded = _ACCENTS.sub("", normalized("NFKD", text)) if not text.isascii() else text
     return " ".join(dict.fromkeys(folded.lower().replace("ß", "ss").replace("ς", "σ").split()))
 
 
