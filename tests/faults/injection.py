@@ -15,6 +15,8 @@ import sys
 from contextlib import contextmanager
 
 FAULTS = ("kill", "full", "denied")
+# Whether to try every step, as `make faults` does, and not a sample.
+EXHAUSTIVE = os.environ.get("PYTEST_FAULTS") == "all"
 _ERRORS = {"full": errno.ENOSPC, "denied": errno.EACCES}
 _SQLITE_ERRORS = {
     errno.ENOSPC: (sqlite3.SQLITE_FULL, "database or disk is full"),

@@ -1,6 +1,5 @@
 """Each writing command, killed and failed at a sample of its file operations or, by `make faults`, at all."""
 
-import os
 import re
 import shlex
 import shutil
@@ -11,13 +10,11 @@ import pytest
 from memfs_cli import catalog
 from tests.faults import recipes
 from tests.faults.cases import FRONT_ENDS, READERS, TRIED_ELSEWHERE, WRITERS, Case
-from tests.faults.injection import FAULTS
+from tests.faults.injection import EXHAUSTIVE, FAULTS
 from tests.faults.launcher import launcher
 from tests.faults.trial import Trial
 from tests.faults.world import World
 from tests.support import AGENT, ROOT, isolated_environment
-
-EXHAUSTIVE = os.environ.get("PYTEST_FAULTS") == "all"
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,12 @@
 """`setup search`, killed and failed at a sample of its file operations or, by `make faults`, at all."""
 
-import os
 import shlex
 import signal
 
 import pytest
 
 from tests.faults import recipes
-from tests.faults.injection import CAUSES, FAULTS
+from tests.faults.injection import CAUSES, EXHAUSTIVE, FAULTS
 from tests.faults.launcher import launcher
 from tests.faults.world import World
 from tests.meaning.notes import no_background
@@ -15,7 +14,6 @@ from tests.support import ROOT, isolated_environment
 
 pytestmark = pytest.mark.slow
 
-EXHAUSTIVE = os.environ.get("PYTEST_FAULTS") == "all"
 NOTED = (*recipes.PROJECT, "remember 'Fleet policy' 'Every vehicle is serviced twice a year.'")
 
 
