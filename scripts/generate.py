@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import sys
 import types
 import typing
@@ -22,7 +23,7 @@ REFERENCE_HEAD = f"""\
 <!-- Written by `make generate` from each command's help. -->
 
 Use this page to look up a command's options. If you are new to memfs, try the
-[tutorial](tutorial.md).
+[tutorial](tutorial.md). [The bridge](bridge.md) has its own help, `memfs bridge --help`.
 
 A `<handle>` names a memory by its id, the start of its id, its title, or its title in lower case with
 hyphens (`use-pnpm`). `memfs completion SHELL` has your shell complete commands and options.
@@ -38,6 +39,8 @@ mounted store takes the third:
 ```text
 {catalog.GATE_OPTIONS}{catalog.SCOPE_KEY}```
 """
+# Fewer shared options than this are quicker to read again than to look up.
+MANY_OPTIONS = 5
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 
 
@@ -94,6 +97,26 @@ def output_schema(command: catalog.Command) -> Json:
     return {"$schema": DIALECT, "title": f"memfs {command.name} --json", "anyOf": [*answers, refusal]}
 
 
+def option_lines(command: catalog.Command) -> list[str]:
+    """Find the options whose whole description is on one line."""
+    return re.findall(r"(?m)^  -.*\n(?!   )", command.own_usage)
+
+
+def reference_entry(command: catalog.Command, earlier: Sequence[catalog.Command]) -> str:
+    """Give a command's help, less its labels and what only repeats its name or an earlier command."""
+    bare = re.escape(f"  memfs {command.name}")
+    boilerplate = rf"Usage:\n{bare} \[options\]\n\n|Example:\n{bare}\n\Z|Usage:\n|Options:\n"
+    text = re.sub(f"(?m)^(?:{boilerplate})", "", command.own_usage)
+    for other in earlier:
+        shared = [line for line in option_lines(other) if line in text]
+        if len(shared) >= MANY_OPTIONS:
+            names = ", ".join(re.findall(r"--[\w-]+", line)[0] for line in shared)
+            text = text.replace(shared[0], f"  As for `{other.name}`: {names}\n")
+            for line in shared[1:]:
+                text = text.replace(line, "")
+    return f"## {command.name}\n\n```text\n{text.rstrip()}\n```\n"
+
+
 def generated() -> dict[Path, bytes]:
     commands = list(catalog.commands())
     files = {
@@ -101,9 +124,8 @@ def generated() -> dict[Path, bytes]:
         for command in commands
         if "--json" not in command.without
     }
-    sections = [
-        f"## {command.name}\n\n```text\n{command.own_usage}```\n" for command in catalog.listed_commands()
-    ]
+    listed = [command for command in catalog.listed_commands() if not command.name.startswith("bridge ")]
+    sections = [reference_entry(command, listed[:place]) for place, command in enumerate(listed)]
     return files | {ROOT / "docs/commands.md": "\n".join([REFERENCE_HEAD, *sections]).encode()}
 
 
