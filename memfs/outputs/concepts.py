@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from memfs.model.content import Content
 from memfs.model.encoding import loads
@@ -13,10 +15,11 @@ from memfs.model.text import as_type
 from memfs.model.vocabulary import TASK, type_label
 from memfs.outputs import seal
 from memfs.outputs.bundle import INDEX, LOG
-from memfs.outputs.known_concepts import KnownConcepts
+from memfs.outputs.known_concepts import KnownConcepts, mark_of
 from memfs.outputs.note import note_stems
 from memfs.outputs.pages import Project
 from memfs.outputs.plan import Job, Source
+from memfs.system.parallel import map_in_parts
 from memfs.system.spool import Spool
 from memfs.text.markdown import inline, scalar
 from memfs.text.summary import summary_of
@@ -35,6 +38,7 @@ _NOT_GIVEN_BACK = ("okf_type", "okf_version", "section_of")
 _NEEDED = {"generated": "by", "verified": "by", "sources": "resource"}
 _is_bare = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w-]*", re.ASCII).fullmatch
 _DESCRIPTION = re.compile(rb'---\ntype: .*\ntitle: .*\ndescription: (".*")\n')
+_HELD = 20_000
 _LINKS = {"superseded_by": "Superseded by", "derived_from": "Derived from", "related": "Related"}
 
 
@@ -43,15 +47,24 @@ def shown(records: Iterable[Memory]) -> list[Memory]:
     return sorted((memory for memory in memories if memory.status in _OKF_STATUS), key=newest_first)
 
 
+class _Concept(NamedTuple):
+    data: bytes
+    # What `KnownConcepts` knows it by, if its description can be read back from it.
+    mark: str
+    is_reused: bool
+    # Its lines in the index and the log.
+    listed: bytes
+    logged: bytes
+
+
 def render_concepts(job: Job, memories: Sequence[Memory], known: KnownConcepts) -> dict[str, Source]:
     stems = note_stems(memories)
     paths = {m.id: f"{CURRENT if m.recallable else NOT_CURRENT}/{stems[m.id]}.md" for m in memories}
-    descriptions: dict[str, str] = {}
-    files: dict[str, Source] = {}
-    spool = Spool()
-    for memory in job.objects.track(memories, "Summarising"):
+
+    def render(memory: Memory) -> _Concept:
         path, links = paths[memory.id], _links(memory, paths)
-        if data := known.reuse(path, memory, links):
+        if found := known.read(path, memory, links):
+            data, mark = found
             description = _description_in(data)
         else:
             content = job.source.text(memory)
@@ -62,11 +75,29 @@ def render_concepts(job: Job, memories: Sequence[Memory], known: KnownConcepts) 
                 f"{stems[memory.id]}.md", _concept(memory, content, description, links).encode()
             )
             # One that gives back its source's description does not have the index's.
-            if _description_in(data) == description:
-                known.add(path, memory, links, data)
-        files[path], descriptions[memory.id] = spool.keep(data), description
-    files[INDEX] = seal.sealed(INDEX, _index(memories, job.project, descriptions, paths))
-    files[LOG] = seal.sealed(LOG, _log(memories, paths))
+            mark = mark_of(path, memory, links, data) if _description_in(data) == description else ""
+        link, about = f"[{inline(memory.title)}]({path})", inline(description)
+        listed = _encoded(f"* {link}{' - ' if about else ''}{about}\n")
+        logged = _encoded(f"* **{'Creation' if memory.number == 1 else 'Update'}**: {link}\n")
+        return _Concept(data, mark, bool(found), listed, logged)
+
+    files: dict[str, Source] = {}
+    index: list[tuple[str, str, bytes]] = []
+    days = defaultdict(list)
+    spool = Spool()
+    tracked = job.objects.track(memories, "Summarising")
+    for memory, concept in zip(tracked, map_in_parts(render, memories, at_a_time=_HELD), strict=True):
+        path, is_current = paths[memory.id], memory.recallable
+        files[path] = spool.keep(concept.data)
+        if concept.mark:
+            known.add(concept.mark)
+        if concept.is_reused:
+            known.reused.add(path)
+        index.append((path, type_label(memory.type) if is_current else "Not current", concept.listed))
+        if is_current and memory.timestamp:
+            days[memory.timestamp[:10]].append(concept.logged)
+    files[INDEX] = seal.sealed(INDEX, _index(job.project, index))
+    files[LOG] = seal.sealed(LOG, _page("# Log\n\n", sorted(days.items(), reverse=True)))
     return files
 
 
@@ -76,6 +107,8 @@ def _description_in(concept: bytes) -> str:
 
 
 def _links(memory: Memory, paths: Mapping[str, str]) -> str:
+    if memory.links.keys().isdisjoint(_LINKS):
+        return ""
     return "\n".join(
         f"* {label}: [{id_}](../{paths[id_]})"
         for name, label in _LINKS.items()
@@ -100,12 +133,16 @@ def _concept(memory: Memory, content: Content, description: str, links: str) -> 
         "priority": task and task.priority,
     }
     keys = {key: value for key, value in keys.items() if value} | _imported_keys(memory, content, keys)
-    frontmatter = "".join(
-        f"{key if _is_bare(key) else scalar(key)}: {scalar(value)}\n" for key, value in keys.items()
-    )
+    frontmatter = "".join([f"{_key(key)}: {scalar(value)}\n" for key, value in keys.items()])
     banner = "" if memory.recallable else f"> **Not current.** This memory is {memory.status}."
     parts = [f"---\n{frontmatter}---", f"# {inline(content.title)}", banner, content.body, links]
-    return seal.defused("".join(f"{part}\n\n" for part in parts if part)) + f"{seal.anchor(memory.id)}\n"
+    text = "\n\n".join(filter(None, parts))
+    return f"{seal.defused(text)}\n\n{seal.anchor(memory.id)}\n"
+
+
+@lru_cache(maxsize=256)
+def _key(name: str) -> str:
+    return name if _is_bare(name) else scalar(name)
 
 
 def _imported_keys(memory: Memory, content: Content, own: Mapping[str, object]) -> dict[str, object]:
@@ -156,27 +193,13 @@ def _moment(timestamp: str) -> str:
     return timestamp if re.search(r":\d\d[\d.]*(?:Z|[+-][\d:]+)$", timestamp) else f"{timestamp}Z"
 
 
-def _index(
-    memories: Sequence[Memory], project: Project, descriptions: Mapping[str, str], paths: Mapping[str, str]
-) -> bytes:
+def _index(project: Project, lines: Iterable[tuple[str, str, bytes]]) -> bytes:
+    """Each line comes after its concept's path and its section."""
     sections = defaultdict(list)
-    for memory in sorted(memories, key=lambda memory: paths[memory.id]):
-        about = inline(descriptions[memory.id])
-        line = f"* [{inline(memory.title)}]({paths[memory.id]}){' - ' if about else ''}{about}\n"
-        sections[type_label(memory.type) if memory.recallable else "Not current"].append(_encoded(line))
+    for _, section, line in sorted(lines):
+        sections[section].append(line)
     head = f'---\nokf_version: "0.2"\n---\n\n# Memory of {inline(project.name)}\n\n'
     return _page(head, sections.items())
-
-
-def _log(memories: Sequence[Memory], paths: Mapping[str, str]) -> bytes:
-    days = defaultdict(list)
-    for memory in memories:
-        if memory.recallable and memory.timestamp:
-            verb = "Creation" if memory.number == 1 else "Update"
-            days[memory.timestamp[:10]].append(
-                _encoded(f"* **{verb}**: [{inline(memory.title)}]({paths[memory.id]})\n")
-            )
-    return _page("# Log\n\n", sorted(days.items(), reverse=True))
 
 
 def _page(head: str, sections: Iterable[tuple[str, list[bytes]]]) -> bytes:

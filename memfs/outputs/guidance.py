@@ -19,11 +19,12 @@ TYPES = ("rule", "warning", "risk", "failed_attempt", "error_pattern", "decision
 _TITLE_CHARS = 200
 
 # Claude Code loads the file that an `@` names, unless that is in code or inside a word.
-_IMPORT = re.compile(r"(?<![A-Za-z0-9])@(?=\S)")
+_IMPORT = re.compile(r"@(?<![A-Za-z0-9]@)(?=\S)")
 # HTML of these kinds runs on past blank lines, and would swallow what follows the memory.
 _OPEN_ENDED = re.compile(r"<[!?]|<(?:script|pre|style|textarea)\b", re.IGNORECASE)
 _FENCE = re.compile(r"( *)(`{3,}|~{3,})([^`]*)").fullmatch
-_HEADING = re.compile(r"^#{1,6}(?= )", re.MULTILINE)
+# Up to six marks that start a line. The pattern starts with the mark, which is far faster to search for.
+_HEADING = re.compile(r"#(?<![^\n]#)#{0,5}(?= )")
 _HTML_LINE = r"(?m)^[ >*+0-9.)-]*<"
 
 
@@ -79,7 +80,7 @@ def heading(memory: Memory, level: int) -> str:
 
 
 def phrase(text: str) -> str:
-    return _IMPORT.sub(r"\\@", inline(text))
+    return _IMPORT.sub(lambda _: r"\@", inline(text))
 
 
 def summary(memory: Memory, content: Content) -> str:

@@ -27,25 +27,23 @@ class KnownConcepts:
         # The paths at which the right file stands already.
         self.reused: set[str] = set()
 
-    def reuse(self, path: str, memory: Memory, links: str) -> bytes | None:
-        """Read the file at a path, if it was rendered from just this and has not changed since."""
+    def read(self, path: str, memory: Memory, links: str) -> tuple[bytes, str] | None:
+        """Read the file at a path, with its mark, if it was rendered from just this and is unchanged."""
         if self._is_worth_looking:
             with suppress(OSError):
                 data = read_file(f"{self._folder}/{path}")
-                if (mark := _mark(path, memory, links, data)) in self._earlier:
-                    self._marks.add(mark)
-                    self.reused.add(path)
-                    return data
+                if (mark := mark_of(path, memory, links, data)) in self._earlier:
+                    return data, mark
         return None
 
-    def add(self, path: str, memory: Memory, links: str, data: bytes) -> None:
-        self._marks.add(_mark(path, memory, links, data))
+    def add(self, mark: str) -> None:
+        self._marks.add(mark)
 
     def save(self) -> None:
         if self._cache and len(self._marks - self._earlier) >= _WORTH_NOTING:
             self._cache.set_memos({_MEMO: [*self._marks]}, volatile=False)
 
 
-def _mark(path: str, memory: Memory, links: str, data: bytes) -> str:
+def mark_of(path: str, memory: Memory, links: str, data: bytes) -> str:
     made_from = f"{path} {memory.content} {memory.type} {memory.status} {memory.timestamp} {links}\0"
     return digest(made_from.encode() + data)[:24]

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from memfs.model.content import Content
 from memfs.model.globs import EVERYTHING
@@ -15,6 +16,7 @@ from memfs.outputs.plan import Coverage, Job, Source
 from memfs.outputs.seal import GENERATED
 from memfs.outputs.sealed import BySeal
 from memfs.system.files import path_from_text
+from memfs.system.parallel import map_in_parts
 from memfs.text.markdown import one_line, scalar
 
 # Rules with no paths are in every prompt, so together they get what one instruction file would.
@@ -48,6 +50,14 @@ _FRONTMATTER: dict[str, Callable[[str, Sequence[str]], str]] = {
 }
 
 
+class _Rule(NamedTuple):
+    id: str
+    # The longest form that fits in a file, and the shortest that may be needed.
+    full: str
+    brief: str
+    is_too_long: bool
+
+
 def prepare(job: Job) -> BySeal:
     form = FORMATS[job.options.format]
     memories = guidance.candidates(job.source, job.options)
@@ -59,25 +69,29 @@ def prepare(job: Job) -> BySeal:
         if m.id in near and "source" in m.links and _has_own_file(job, job.source.text(m))
     }
     wanted = [(memory, globs_for(memory.paths)) for memory in memories if memory.id not in already_there]
+
+    def rule_for(memory: Memory, globs: Sequence[str]) -> _Rule | None:
+        content, name = job.source.text(memory), names[memory.id]
+        full = _rule(job, name, memory, globs, guidance.contained(content.body, 1))
+        if (fits := _fits(full, form)) and globs:
+            return _Rule(memory.id, full, full, is_too_long=False)
+        brief = _rule(job, name, memory, globs, guidance.summary(memory, content))
+        if fits or _fits(brief, form):
+            return _Rule(memory.id, full if fits else brief, brief, is_too_long=not fits)
+        return None
+
     too_long = set()
 
-    def forms(*, scoped: bool) -> Iterator[tuple[str, str, str]]:
-        for memory, globs in wanted:
-            if bool(globs) == scoped:
-                content, name = job.source.text(memory), names[memory.id]
-                full = _rule(job, name, memory, globs, guidance.contained(content.body, 1))
-                if scoped and _fits(full, form):
-                    yield memory.id, full, full
-                    continue
-                brief = _rule(job, name, memory, globs, guidance.summary(memory, content))
-                if not _fits(full, form):
-                    full = brief
-                    too_long.add(memory.id)
-                if _fits(full, form):
-                    yield memory.id, full, brief
+    def forms(rendered: Iterable[_Rule | None]) -> Iterator[tuple[str, str, str]]:
+        for id_, full, brief, is_too_long in filter(None, rendered):
+            if is_too_long:
+                too_long.add(id_)
+            yield id_, full, brief
 
-    rules, cut = guidance.allocate_budget(forms(scoped=False), ALWAYS_BYTES)
-    rules |= {id_: full for id_, full, _ in forms(scoped=True)}
+    always = (rule_for(memory, ()) for memory, globs in wanted if not globs)
+    rules, cut = guidance.allocate_budget(forms(always), ALWAYS_BYTES)
+    scoped = map_in_parts(lambda each: rule_for(*each), [each for each in wanted if each[1]])
+    rules |= {id_: full for id_, full, _ in forms(scoped)}
     left_out = [memory.id for memory, _ in wanted if memory.id not in rules]
     coverage = Coverage(len(rules), sorted(rules.keys() & {*cut, *too_long}), left_out, sorted(already_there))
     files: dict[str, Source] = {names[id_]: rule.encode() for id_, rule in rules.items()}
@@ -123,6 +137,8 @@ def _fits(rule: str, form: Format) -> bool:
 
 def globs_for(paths: Sequence[str]) -> list[str]:
     """Turn paths into globs that mean the same to an agent. Empty if the memory is about every file."""
+    if not paths:
+        return []
     found = [glob for path in paths for pattern in _expanded(path) for glob in _globs(pattern)]
     return [] if "**" in found else list(dict.fromkeys(found))
 

@@ -1,27 +1,47 @@
 """The one writer of outputs. It changes only what the plan says that memfs owns."""
 
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 
 from memfs.outputs.formats import AGENT_FORMATS, FORMATS
 from memfs.outputs.manifest import MANIFEST
+from memfs.outputs.output import Output
 from memfs.outputs.plan import OutputPlan
 from memfs.system.files import TEMPORARY, inside, remove_temporary
+from memfs.system.new_folders import create_folders, folders_of
 from memfs.system.progress import Track
 
 
 def write_output(plan: OutputPlan, track: Track) -> None:
-    folder, ownership = plan.output.folder, plan.ownership
-    with ownership.recording(plan):
+    with plan.ownership.recording(plan):
         if plan.writes:
-            os.makedirs(folder, 0o700 if plan.output.private else 0o777, exist_ok=True)
-        # A bundle's hidden folder sorts first, and tells the next run whose the others are.
-        for below in sorted(_folders(plan.writes)):
-            os.makedirs(inside(folder, below), exist_ok=True)
-        for path in track(plan.writes, "Exporting"):
-            ownership.put(path)
+            _write(plan, track)
         _remove(plan)
+
+
+def _write(plan: OutputPlan, track: Track) -> None:
+    output, folder, ownership = plan.output, plan.output.folder, plan.ownership
+    if _is_of_rules(output) and not os.path.lexists(folder):
+        parent, name = os.path.split(folder)
+        os.makedirs(parent, exist_ok=True)
+        paths = {f"{name}/{path}": path for path in plan.writes}
+        create_folders(parent, [*paths], lambda path: ownership.wanted(paths[path]), ownership.mode, track)
+        return
+    os.makedirs(folder, 0o700 if output.private else 0o777, exist_ok=True)
+    tops = {below.partition("/")[0] for below in folders_of(plan.writes)}
+    new = tuple(f"{name}/" for name in tops if not os.path.lexists(f"{folder}/{name}"))
+    # A bundle's hidden folder comes first, and tells the next run whose the others are.
+    if in_new := [path for path in plan.writes if path.startswith(new)]:
+        create_folders(folder, in_new, ownership.wanted, ownership.mode, track)
+    others = [path for path in plan.writes if not path.startswith(new)]
+    for below in sorted(folders_of(others)):
+        os.makedirs(inside(folder, below), exist_ok=True)
+    for path in track(others, "Exporting"):
+        ownership.put(path)
+
+
+def _is_of_rules(output: Output) -> bool:
+    return bool(FORMATS[output.format].suffix)
 
 
 def remove_output(plan: OutputPlan) -> None:
@@ -50,12 +70,10 @@ def _remove(plan: OutputPlan) -> None:
     for path in plan.removals:
         plan.ownership.remove(path)
     remove_temporary(f"{plan.output.folder}/{TEMPORARY}")
-    for below in sorted(_folders(plan.removals), reverse=True):
+    if _is_of_rules(plan.output):
+        remove_temporary(f"{os.path.dirname(plan.output.folder)}/{TEMPORARY}")
+    for below in sorted(folders_of(plan.removals), reverse=True):
         with suppress(OSError):
             while below:
                 os.rmdir(f"{plan.output.folder}/{below}")
                 below = os.path.dirname(below)
-
-
-def _folders(paths: Sequence[str]) -> set[str]:
-    return {path.rpartition("/")[0] for path in paths} - {""}

@@ -147,7 +147,7 @@ class Watcher:
         if folder in self.places.outputs and name in (STALE, ".gitignore"):
             return self.marked and kind == kind.deleted
         place = f"/{relative_to(self._root, path) or name}/"
-        return not (name == TEMPORARY or place.startswith("/.sibyl/cache/") or "/.git/" in place)
+        return not (f"/{TEMPORARY}/" in place or place.startswith("/.sibyl/cache/") or "/.git/" in place)
 
 
 def _stamp(path: str) -> Stamp:

@@ -45,9 +45,9 @@ def read_if_present(path: str) -> bytes | None:
         return None
 
 
-def create_file(path: str, data: bytes, *, durable: bool = False) -> None:
+def create_file(path: str, data: bytes, mode: int = 0o666, *, durable: bool = False) -> None:
     """Write a file that does not exist yet; on failure, leave none."""
-    descriptor = os.open(path, _CREATE, 0o666)
+    descriptor = os.open(path, _CREATE, mode)
     try:
         _write(descriptor, data, path, durable)
     except BaseException:
@@ -109,7 +109,7 @@ def add_file(path: str, data: bytes) -> None:
 
 
 def remove_temporary(path: str) -> None:
-    """Remove a temporary file that a killed process left. If its writer is alive, wait for it instead."""
+    """Remove a temporary file or folder that a killed process left. If its writer is alive, wait instead."""
     with suppress(FileNotFoundError):
         if os.path.islink(path):
             os.unlink(path)
@@ -141,7 +141,13 @@ def _claim(temporary: str, mode: int) -> int:
 
 
 def _unlink_if_same(path: str, descriptor: int) -> None:
-    if os.path.samestat(os.lstat(path), os.fstat(descriptor)):
+    if not os.path.samestat(seen := os.lstat(path), os.fstat(descriptor)):
+        return
+    if stat.S_ISDIR(seen.st_mode):
+        from memfs.system.folders import remove_folder
+
+        remove_folder(path)
+    else:
         os.unlink(path)
 
 

@@ -3,7 +3,8 @@
 import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from memfs.system import posix
@@ -44,9 +45,37 @@ def parallel_map(
     return results
 
 
+def map_in_parts(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], *, at_a_time: int = sys.maxsize
+) -> Iterator[_Result]:
+    """`map`, in order, for light work that the caller only waits for. This process takes the first part.
+
+    `at_a_time` bounds how many results are held.
+    """
+
+    def do(part: Sequence[_Item]) -> list[_Result]:
+        return [*map(work, part)]
+
+    parts = min(posix.forkable_cores(), _MOST_WORKERS) if len(items) >= _WORTH_IT_IF_LIGHT else 1
+    for start in range(0, len(items), at_a_time):
+        some = items[start : start + at_a_time]
+        size = -(-len(some) // parts)
+        with ExitStack() as helpers:
+            others = [
+                helpers.enter_context(alongside(partial(do, some[at : at + size]), worth_it=True))
+                for at in range(size, len(some), size)
+            ]
+            yield from map(work, some[:size])
+            for result in others:
+                yield from result()
+
+
 @contextmanager
 def alongside(work: Callable[[], _Result], *, worth_it: bool) -> Iterator[Callable[[], _Result]]:
-    """Start one piece of work in a forked process, and give the call that waits for its result."""
+    """Start one piece of work in a forked process, and give the call that waits for its result.
+
+    If the work fails there, as it does on touching a cache, that call does it again here.
+    """
     if not worth_it or posix.forkable_cores() == 1:
         yield work
         return
@@ -55,13 +84,13 @@ def alongside(work: Callable[[], _Result], *, worth_it: bool) -> Iterator[Callab
     def answer() -> None:
         # With this end open it would outlive a killed parent, and keep that one's locks.
         receiving.close()
+        posix.in_helper = True
         with suppress(BaseException):
             sending.send(work())
 
     def result() -> _Result:
         with suppress(EOFError, OSError):
             return cast(_Result, receiving.recv())
-        # It failed there. Done again here, it raises the error.
         return work()
 
     helper = posix.forking().Process(target=answer)

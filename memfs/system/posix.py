@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 READ_WITHOUT_WAITING = os.O_RDONLY | os.O_NONBLOCK
 READ_FLAGS = READ_WITHOUT_WAITING | os.O_NOFOLLOW
 
+# Set in a forked process whose work is done again by its parent if it fails.
+in_helper = False
+
 
 @contextmanager
 def opened_folder(folder: str) -> Iterator[int]:

@@ -15,8 +15,8 @@ RENDERER_VERSION = 2
 COMMON_KEYS = f'okf_version: "{OKF_VERSION}"\nsibyl_schema_version: "{SCHEMA_VERSION}"\n'
 
 # An underscore between two letters is no emphasis, and grep needs snake_case whole.
-_MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=[#A-Za-z0-9]+;)|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|#$")
-_may_hold_markup = re.compile(r"[\\`*\[\]<~&_#]").search
+# Each choice starts with one character, which lets the search skip all others.
+_MARKUP = re.compile(r"\\|`|\*|\[|\]|<|~|&(?=[#A-Za-z0-9]+;)|_(?<![A-Za-z0-9]_)|_(?![A-Za-z0-9])|#$")
 # An id in backticks or brackets is how a page cites a memory, so users' text may not have one.
 _ID = r"[a-z][a-z_]*_(?=[a-z]*\d)[a-z0-9]{6,}"
 _HARMLESS_OR_MARKUP = (
@@ -44,14 +44,13 @@ def one_line(text: str) -> str:
 
 def inline(text: str) -> str:
     """Text for a heading, a list item or a link."""
-    flat = one_line(text)
-    return _MARKUP.sub(r"\\\g<0>", flat) if _may_hold_markup(flat) else flat
+    return _MARKUP.sub(lambda mark: f"\\{mark[0]}", one_line(text))
 
 
 def readable(text: str) -> str:
     """Like `inline`, for a whole line: code stays code, and only what could be markup is escaped."""
     flat = one_line(text)
-    if _may_hold_markup(flat):
+    if _MARKUP.search(flat):
         flat = re.sub(_HARMLESS_OR_MARKUP, _escaped, flat)
     return re.sub(_OPENS_A_BLOCK, r"\g<0>\\", flat) if not flat[:1].isalpha() else flat
 

@@ -1,12 +1,16 @@
+import os
 import signal
 import subprocess
 import sys
 
 import pytest
 
+from memfs.system.parallel import map_in_parts
+
 STARTS = {
     "before any result": "for _ in [parallel_map(bytes, [100_000] * 500)]:",
     "one piece of work": "with alongside(lambda: bytes(10_000_000), worth_it=True):",
+    "in parts": "for _ in map_in_parts(bytes, [10_000] * 5_000):",
     "many items": "for _ in parallel_map(bytes, [10_000] * 5_000):",
 }
 
@@ -18,3 +22,19 @@ def test_helpers_leave_quietly_when_their_parent_is_killed(start):
     # This returns only once every process has let go of the pipes.
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (-signal.SIGKILL, b"")
+
+
+@pytest.mark.parametrize("at_a_time", [10_000, 3001, 1700])
+def test_parts_come_back_in_order(at_a_time):
+    assert [*map_in_parts(str, range(3003), at_a_time=at_a_time)] == [*map(str, range(3003))]
+
+
+def test_only_the_parent_uses_its_cache(project):
+    store = project.open()._checkout.project
+
+    def asker(number):
+        if number == 2999:
+            store.count()
+        return os.getpid()
+
+    assert [*map_in_parts(asker, range(3000))][-1] == os.getpid()

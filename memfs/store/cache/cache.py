@@ -10,6 +10,7 @@ from memfs.model.encoding import dumps, loads
 from memfs.store.cache import database as files
 from memfs.store.cache.schema import ERASURE_PENDING_CACHE
 from memfs.store.objects import CONTENT, OPS, Objects
+from memfs.system import posix
 
 _Result = TypeVar("_Result")
 
@@ -54,6 +55,8 @@ class Cache:
         return self.read(lambda database: database.execute(sql, parameters).fetchall())
 
     def read(self, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+        if posix.in_helper:
+            raise RuntimeError("a connection to SQLite cannot cross a fork")
         try:
             return work(self._database)
         except sqlite3.DatabaseError as error:

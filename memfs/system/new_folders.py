@@ -1,0 +1,45 @@
+"""Making folders of many files. Each appears whole, for half the cost of replacing file after file."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from memfs.system import posix
+from memfs.system.files import TEMPORARY, create_file, inside, remove_temporary
+from memfs.system.parallel import map_in_parts
+from memfs.system.progress import Track
+
+
+def folders_of(paths: Sequence[str]) -> set[str]:
+    return {path.rpartition("/")[0] for path in paths} - {""}
+
+
+def create_folders(
+    parent: str, paths: Sequence[str], data_of: Callable[[str], bytes], mode: int, track: Track
+) -> None:
+    """Write files into folders that `parent` does not have yet. These appear in the order of their names."""
+    temporary = f"{parent}/{TEMPORARY}"
+
+    def create(path: str) -> None:
+        try:
+            create_file(f"{temporary}/{path}", data_of(path), mode)
+        except FileExistsError:
+            # A helper failed after it had begun this.
+            os.unlink(f"{temporary}/{path}")
+            create(path)
+
+    remove_temporary(temporary)
+    os.mkdir(temporary)
+    try:
+        with posix.locked(temporary):
+            for folder in folders_of(paths):
+                os.makedirs(inside(temporary, folder), exist_ok=True)
+            for _ in zip(track(paths, "Writing"), map_in_parts(create, paths), strict=True):
+                pass
+            for name in sorted(os.listdir(temporary)):
+                os.rename(f"{temporary}/{name}", f"{parent}/{name}")
+            os.rmdir(temporary)
+    except BaseException:
+        with suppress(OSError):
+            remove_temporary(temporary)
+        raise
