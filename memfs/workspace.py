@@ -105,7 +105,7 @@ class Workspace:
         """The best matches for any text; quotes make a phrase. Each has all the tags, and a path."""
         from memfs.recall.search import search
 
-        return self._read(
+        return self._rank(
             search, query, limit, types=types, tags=tags, paths=paths, scope=scope, since=since, until=until
         )
 
@@ -123,7 +123,7 @@ class Workspace:
         """The memories for a goal. Its `markdown()`, or with `as_json` its JSON, fits `budget` tokens."""
         from memfs.recall.context import context
 
-        return self._read(
+        return self._rank(
             context,
             goal,
             intent=intent,
@@ -1056,6 +1056,13 @@ class Workspace:
 
     def _read(self, command: Callable[Concatenate[View, _P], _R], /, *args: _P.args, **kw: _P.kwargs) -> _R:
         return read(self._checkout, following(command), *args, **kw)
+
+    def _rank(self, command: Callable[Concatenate[View, _P], _R], /, *args: _P.args, **kw: _P.kwargs) -> _R:
+        """Run a read that needs the full-text index."""
+        from memfs.recall.index import build_if_new
+
+        build_if_new(self._checkout.project)
+        return self._read(command, *args, **kw)
 
     def _write(
         self, command: Callable[Concatenate[Transaction, _P], _R], /, *args: _P.args, **kw: _P.kwargs

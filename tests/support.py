@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -47,6 +48,14 @@ def download_settings():
 @cache
 def schema(name):
     return Draft202012Validator(json.loads((ROOT / "schemas" / f"{name}.json").read_text()))
+
+
+def wait_until(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.1)
+    raise AssertionError("it never happened")
 
 
 def tree(folder):

@@ -41,11 +41,17 @@ PLANNERS = {
     *("branches/changes.py", "branches/divergence.py", "bridge/publications.py", "history/facts.py"),
     *("history/reading.py", "history/rebuild.py", "memories/corrections.py", "memories/proposals.py"),
     *("memories/remains.py", "memories/remember.py", "memories/tasks.py"),
-    *("recall/index.py", "reflect/reflection.py", "reflect/drain.py", "reflect/safety.py"),
+    *("recall/indexing.py", "reflect/reflection.py", "reflect/drain.py", "reflect/safety.py"),
     *("sources/earlier.py", "sources/moves.py", "sources/planning.py", "sources/restoration.py"),
     *("sources/differences.py", "sources/own_parts.py", "sources/run.py", "meaning/backlog.py"),
 }
-FULL_TEXT = {"recall/candidates.py", "recall/index.py", "recall/similar.py", "recall/weights.py"}
+FULL_TEXT = {
+    "recall/candidates.py",
+    "recall/index.py",
+    "recall/indexing.py",
+    "recall/similar.py",
+    "recall/weights.py",
+}
 
 
 def package_of(name):

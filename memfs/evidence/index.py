@@ -22,6 +22,8 @@ SEEN_IN = "seen_in"
 _LABELS = (REFERS_TO, SEEN_IN)
 # With more memories than this waiting, as in a fresh clone, recall checks only what it serves.
 _QUICK = 200
+# Checking this many takes about a second.
+_BACKLOG = 1000
 
 
 def verdicts(root: str, store: Store, memories: Sequence[Memory]) -> dict[str, Verdict]:
@@ -31,20 +33,32 @@ def verdicts(root: str, store: Store, memories: Sequence[Memory]) -> dict[str, V
 
 def check_new(root: str, store: Store, ids: Collection[str]) -> dict[str, Checked]:
     """Check those of these memories that never were and, unless many others wait, the others too."""
-    memories = checks.unchecked(store, CHECKED._replace(ids=ids))
-    repository = _repository_of(root, store) if memories else None
+    wanted = CHECKED._replace(ids=ids)
+    repository = _repository_of(root, store) if checks.has_more_unchecked(store, wanted, 0) else None
     if repository is None:
         return {}
-    if not checks.has_more_unchecked(store, CHECKED, _QUICK):
-        memories = checks.unchecked(store, CHECKED)
+    memories = checks.unchecked(
+        store, wanted if checks.has_more_unchecked(store, CHECKED, _QUICK) else CHECKED
+    )
     return _check(root, repository, store, memories, {})
+
+
+def check_all(root: str, store: Store) -> None:
+    """Check all that was never checked: one search of the code serves for all of them."""
+    if (repository := _repository_of(root, store)) and (memories := checks.unchecked(store, CHECKED)):
+        _check(root, repository, store, memories, {})
+
+
+def has_backlog(root: str, store: Store) -> bool:
+    """Whether `check_all` would keep a reader waiting."""
+    return checks.has_more_unchecked(store, CHECKED, _BACKLOG) and _repository_of(root, store) is not None
 
 
 def all_current(root: str, store: Store, query: Query) -> list[tuple[Memory, Checked]]:
     """Check all the memories that match a query and name any code."""
-    if not (repository := _repository_of(root, store)):
+    if not _repository_of(root, store):
         return []
-    _fill(root, repository, store)
+    check_all(root, store)
     memories = store.find(query & Query(any_of=[Query(labels={label: None}) for label in _LABELS]))
     checked = current(root, store, memories)
     return [(memory, checked[memory.id]) for memory in memories if memory.id in checked]
@@ -55,8 +69,7 @@ def referring_to(root: str, store: Store, paths: Collection[str], *, uses: bool 
 
     Paths are from the project's root. With `uses`, a file in which a name was merely seen counts too.
     """
-    if repository := _repository_of(root, store):
-        _fill(root, repository, store)
+    check_all(root, store)
     labels = _LABELS if uses else (REFERS_TO,)
     return Query(any_of=[Query(labels={label: paths}) for label in labels])
 
@@ -81,12 +94,6 @@ def current(root: str, store: Store, memories: Sequence[Memory]) -> dict[str, Ch
 def _repository_of(root: str, store: Store) -> Repository | None:
     # A mounted store's names belong to no one project.
     return None if store.key else find_repository(root)
-
-
-def _fill(root: str, repository: Repository, store: Store) -> None:
-    """Check all that was never checked: one search of the code serves for all of them."""
-    if memories := checks.unchecked(store, CHECKED):
-        _check(root, repository, store, memories, {})
 
 
 def _check(

@@ -1,14 +1,12 @@
 """Starting the process that embeds a backlog while commands go on."""
 
 import os
-import sys
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 
+from memfs.core import background
 from memfs.core.checkout import Checkout
 from memfs.store.vectors import vector_folder
 from memfs.system import posix
-
-_PROGRAM = "memfs.setup.embedding"
 
 
 def turn_to_embed(checkout: Checkout) -> AbstractContextManager[bool]:
@@ -19,11 +17,4 @@ def turn_to_embed(checkout: Checkout) -> AbstractContextManager[bool]:
 
 
 def start(checkout: Checkout) -> None:
-    """Start the process, unless one is at work."""
-    with suppress(OSError):
-        with turn_to_embed(checkout) as free:
-            if not free:
-                return
-        # -P: the current folder may be a cloned repository, and nothing may be imported from it.
-        command = [sys.executable, "-P", "-m", _PROGRAM, os.path.abspath(checkout.root)]
-        posix.start_detached(command, {"MEMFS_HOME": checkout.home})
+    background.start(checkout, "memfs.setup.embedding", turn_to_embed)

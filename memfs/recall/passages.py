@@ -8,7 +8,7 @@ from itertools import islice
 from memfs.model.text import flatten, normalized, preview
 from memfs.recall.english import IRREGULAR_FORMS
 from memfs.recall.query import needle
-from memfs.recall.words import analyse, folded, is_unspaced
+from memfs.recall.words import analyse, folded, indexed, is_unspaced
 
 # Where it starts, where it ends, and the term.
 Span = tuple[int, int, str]
@@ -143,7 +143,7 @@ def _word_end(text: str, plain: str, start: int, term: str) -> int | None:
             break
         if found := re.compile(extent).match(plain, start, start + _LONGEST_WORD):
             end = found.end()
-            if needle(term) in " " + "".join(analyse(text[start:end])):
+            if needle(term) in indexed(text[start:end]):
                 return end
     return None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby, pairwise
 
 import Stemmer  # type: ignore[import-not-found]
@@ -16,6 +16,7 @@ RULES = f"2 {Stemmer.version()}"
 BREAK = "#"
 
 _MAX_WORD_CHARS = 80
+_REMEMBERED_CHUNKS = 150_000
 # Scripts that put no space between words, or join particles to them: Thai and Lao, Myanmar, Khmer,
 # kana, Han and Hangul.
 _UNSPACED = (
@@ -67,7 +68,6 @@ def other_spellings(words: list[str]) -> Iterator[str]:
             yield " ".join(map(stem, humps))
 
 
-@lru_cache(maxsize=50_000)
 def analyse(chunk: str) -> tuple[str, str]:
     """The terms of a short text in their order, and the other terms that find it. Each ends in a space."""
     # Most are one plain word, which has no other spelling.
@@ -83,10 +83,25 @@ def analyse(chunk: str) -> tuple[str, str]:
     return "".join([f"{term} " for term in terms]), "".join([f"{other} {BREAK} " for other in others])
 
 
+class _Analysed(dict[str, str]):
+    """The terms of each chunk met so far, and its other terms between tabs, so that one lookup gives both."""
+
+    def __missing__(self, chunk: str) -> str:
+        if len(self) >= _REMEMBERED_CHUNKS:
+            self.clear()
+        terms, others = analyse(chunk)
+        self[chunk] = both = f"{terms}\t{others}\t" if others else terms
+        return both
+
+
+_analysed = _Analysed().__getitem__
+
+
 def indexed(text: str, labels: str = "") -> str:
     """A text as the index holds it: its terms, a break, then its other terms and those of its labels."""
-    terms, others = zip(("", ""), *map(analyse, text.split()), strict=True)
-    return f" {''.join(terms)}{BREAK} {''.join(others)}{''.join(analyse(labels))}"
+    parts = "".join(map(_analysed, text.split())).split("\t")
+    labelled = "".join(map(_analysed, labels.split())).split("\t")
+    return " " + "".join([*parts[::2], f"{BREAK} ", *parts[1::2], *labelled[::2], *labelled[1::2]])
 
 
 def folded(text: str) -> str:

@@ -37,7 +37,15 @@ def hook_recall(checkout: Checkout, event: Event) -> Answer | None:
             return _after_passing(Journal(checkout.project.base, event), steps)
         if all(step.only_reads and not any(map(os.path.isfile, step.named)) for step in steps):
             return None
+    if event.kind == "session_start" and checkout.project.is_large_and_uncached:
+        _fill_in_background(checkout)
     return read(checkout, following(_answer), event, steps)
+
+
+def _fill_in_background(checkout: Checkout) -> None:
+    from memfs.setup import warming
+
+    warming.start(checkout)
 
 
 def _after_passing(journal: Journal, steps: Sequence[Step]) -> Answer | None:
@@ -78,6 +86,7 @@ class _Hook:
     def start(self) -> Answer:
         from memfs.recall.session import session
 
+        self._defer_checks()
         bundle = session(self.view, is_known=self.loaded.has)
         text = bundle.markdown()
         # After a compaction, what it was told is gone.
@@ -117,9 +126,21 @@ class _Hook:
             fixes.note_edit(self.journal)
             # The user has let an edit through, and need not be asked for the next.
             self.journal.claim(_told(each, "accepted") for each in stopping_edit(self.view, edited))
-            if notice := suspect_notice(self.view, self.journal, edited[:_MAX_FILES]):
+            # A later edit of the file brings the notice that this one has to go without.
+            if not self._defer_checks() and (
+                notice := suspect_notice(self.view, self.journal, edited[:_MAX_FILES])
+            ):
                 return Answer(notice)
         return _after_passing(self.journal, self.steps)
+
+    def _defer_checks(self) -> bool:
+        """If many memories have yet to be checked against the code, leave that to the background."""
+        from memfs.evidence.index import has_backlog
+
+        checkout = self.view.checkout
+        if is_behind := any(has_backlog(checkout.root, store) for store in checkout.stores()):
+            _fill_in_background(checkout)
+        return is_behind
 
     def _after_failure(self) -> Answer | None:
         # That grep found nothing is no error.

@@ -1,10 +1,10 @@
 """Embedding all that waits. Run as a program, it does so on one core at low priority, and then ends."""
 
 import os
-import sys
 from collections.abc import Iterator
 
-from memfs.core.checkout import Checkout, utc_now
+from memfs.core import background
+from memfs.core.checkout import Checkout
 from memfs.meaning.background import turn_to_embed
 from memfs.meaning.backlog import BATCH, Backlog, backlogs
 from memfs.meaning.loading import load
@@ -12,7 +12,6 @@ from memfs.meaning.model import RECORD, Model
 from memfs.sources.following import follow
 from memfs.store.cache import signs
 from memfs.store.home import model_folder
-from memfs.system.progress import silent
 
 _NICENESS = 10
 
@@ -44,14 +43,6 @@ def _catch_up(checkout: Checkout) -> None:
                 embedded += backlog.embed(rows, lambda texts: map(encoder.embed, texts))
 
 
-def main(root: str) -> None:
-    os.nice(_NICENESS)
-    checkout = Checkout(root, actor=None, track=silent, clock=utc_now, entropy=os.urandom)
-    checkout.begin()
-    with turn_to_embed(checkout) as free:
-        if free:
-            _catch_up(checkout)
-
-
 if __name__ == "__main__":
-    main(sys.argv[1])
+    os.nice(_NICENESS)
+    background.run(_catch_up, turn_to_embed)

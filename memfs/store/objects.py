@@ -63,6 +63,10 @@ class Objects:
     def names(self, kind: str) -> list[str]:
         return [name for folder in self.folders(kind) for name in _named(folder) if is_hash(name)]
 
+    def are_many(self) -> bool:
+        """Whether there are more than about a thousand texts, which leave few fan-out folders unused."""
+        return len(self.folders(CONTENT)) > len(_FAN_OUT) - 5
+
     def strays(self) -> list[str]:
         """Whatever stands among the objects without being named like one."""
         found = []

@@ -78,6 +78,13 @@ class Store:
         return Cache(self._recorded)
 
     @property
+    def is_large_and_uncached(self) -> bool:
+        """Whether its first answer will take long, as in a fresh clone. It builds nothing."""
+        if not self.exists() or self._cache.query("SELECT 1 FROM folders LIMIT 1"):
+            return False
+        return self._recorded.are_many()
+
+    @property
     def cache(self) -> Cache:
         cache = self.overlay or self._cache
         if not self._fresh:

@@ -2,10 +2,10 @@
 
 import json
 import sqlite3
-import time
 from contextlib import closing, contextmanager
 
 from memfs.meaning.background import turn_to_embed
+from tests.support import wait_until
 
 NOTES = {
     "Fleet policy": "Every vehicle is serviced twice a year.",
@@ -58,14 +58,6 @@ def no_background(checkout):
     with turn_to_embed(inner) as free:
         assert free
         yield
-
-
-def wait_until(condition):
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.1)
-    raise AssertionError("it never happened")
 
 
 def wait_for_background(checkout):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from memfs.recall import candidates, index
+from memfs.recall import candidates, index, indexing
 from tests.support import AGENT, tree
 
 TEXTS = {
@@ -188,7 +188,7 @@ def test_an_index_made_by_other_rules_is_made_again(project, monkeypatch):
     project.remember("Queue", "We use rabbit.")
     with monkeypatch.context() as patch:
         patch.setattr(index, "RULES", "older")
-        patch.setattr(index, "indexed", lambda *_: " other # ")
+        patch.setattr(indexing, "indexed", lambda *_: " other # ")
         assert project.open().search("rabbit") == []
     assert titles(project.open().search("rabbit")) == ["Queue"]
 

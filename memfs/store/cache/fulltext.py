@@ -12,7 +12,10 @@ from typing import NamedTuple
 from memfs.model.encoding import dumps
 
 # Keys of `frequencies` that no term can have.
-_TEXTS, _CHARS = -1, -2
+_TEXTS, _CHARS, _UNCOUNTED = -1, -2, -3
+_ADD_COUNT = (
+    "INSERT INTO frequencies VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET count = count + excluded.count"
+)
 
 
 class Statistics(NamedTuple):
@@ -22,13 +25,24 @@ class Statistics(NamedTuple):
     holding: dict[str, int]
 
 
-def add(database: sqlite3.Connection, texts: Sequence[tuple[int, str, str]]) -> None:
-    """Each text is a row of `memories`, a title and a body."""
+def add(database: sqlite3.Connection, texts: Sequence[tuple[int, str, str]], *, in_bulk: bool) -> None:
+    """Each text is a row of `memories`, a title and a body. Those `in_bulk` leave their terms to `settle`."""
     database.executemany("INSERT INTO fulltext (rowid, title, body) VALUES (?, ?, ?)", texts)
-    upsert = (
-        "INSERT INTO frequencies VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET count = count + excluded.count"
-    )
-    database.executemany(upsert, _counts([title + body for _, title, body in texts]))
+    joined = [title + body for _, title, body in texts]
+    database.executemany(_ADD_COUNT, [*_totals(joined), (_UNCOUNTED, 1)] if in_bulk else _counts(joined))
+
+
+def is_settled(database: sqlite3.Connection) -> bool:
+    return not database.execute("SELECT 1 FROM frequencies WHERE key = ?", (_UNCOUNTED,)).fetchone()
+
+
+def settle(database: sqlite3.Connection) -> None:
+    """Merge the index and count all its terms, which after many new texts beats counting in each."""
+    merge(database)
+    database.execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.terms USING fts5vocab(main, fulltext, row)")
+    database.execute("DELETE FROM frequencies WHERE key NOT IN (?, ?)", (_TEXTS, _CHARS))
+    counts = [(_key(term), count) for term, count in database.execute("SELECT term, doc FROM temp.terms")]
+    database.executemany(_ADD_COUNT, sorted(counts))
 
 
 def remove(database: sqlite3.Connection, row: int) -> None:
@@ -68,5 +82,8 @@ def _counts(texts: Sequence[str]) -> list[tuple[int, int]]:
     holding: Counter[str] = Counter()
     for text in texts:
         holding.update(set(text.split()))
-    totals = [(_TEXTS, len(texts)), (_CHARS, sum(map(len, texts)))]
-    return sorted([*totals, *((_key(term), count) for term, count in holding.items())])
+    return sorted([*_totals(texts), *((_key(term), count) for term, count in holding.items())])
+
+
+def _totals(texts: Sequence[str]) -> list[tuple[int, int]]:
+    return [(_TEXTS, len(texts)), (_CHARS, sum(map(len, texts)))]
