@@ -79,29 +79,15 @@ def alongside(work: Callable[[], _Result], *, worth_it: bool) -> Iterator[Callab
     if not worth_it or posix.forkable_cores() == 1:
         yield work
         return
-    receiving, sending = posix.forking().Pipe(duplex=False)
-
-    def answer() -> None:
-        # With this end open it would outlive a killed parent, and keep that one's locks.
-        receiving.close()
-        posix.in_helper = True
-        with suppress(BaseException):
-            sending.send(work())
+    import pickle
 
     def result() -> _Result:
-        with suppress(EOFError, OSError):
-            return cast(_Result, receiving.recv())
+        with suppress(EOFError, pickle.UnpicklingError):
+            return cast(_Result, pickle.load(answer))
         return work()
 
-    helper = posix.forking().Process(target=answer)
-    with receiving:
-        with sending:
-            helper.start()
-        try:
-            yield result
-        finally:
-            helper.kill()
-            helper.join()
+    with posix.helper(lambda pipe: pickle.dump(work(), pipe)) as answer:
+        yield result
 
 
 def _start_worker(work_at: Callable[[int], Any]) -> None:

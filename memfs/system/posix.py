@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
     from multiprocessing.context import ForkContext
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 READ_WITHOUT_WAITING = os.O_RDONLY | os.O_NONBLOCK
 READ_FLAGS = READ_WITHOUT_WAITING | os.O_NOFOLLOW
 
-# Set in a forked process whose work is done again by its parent if it fails.
+# Whether this process is a `helper`.
 in_helper = False
 
 
@@ -96,6 +96,34 @@ def forkable_cores() -> int:
     # A pool's locks live in /dev/shm, which some sandboxes lack.
     safe = sys.platform == "linux" and threading.active_count() == 1 and os.access("/dev/shm", os.W_OK)
     return cores() if safe else 1
+
+
+@contextmanager
+def helper(work: Callable[[BinaryIO], object]) -> Iterator[BinaryIO]:
+    """Fork a process that writes to a pipe, and give the other end. A failure only cuts that short.
+
+    Importing `multiprocessing` would take a tenth of the time that such a process saves.
+    """
+    from signal import SIGKILL
+
+    global in_helper
+    reading, writing = os.pipe()
+    with open(reading, "rb") as ours, open(writing, "wb") as theirs:
+        if not (process := os.fork()):
+            try:
+                in_helper = True
+                # With this end open it would outlive a killed parent, and keep that one's locks.
+                ours.close()
+                work(theirs)
+                theirs.close()
+            finally:
+                os._exit(0)
+        try:
+            theirs.close()
+            yield ours
+        finally:
+            os.kill(process, SIGKILL)
+            os.waitpid(process, 0)
 
 
 def forking() -> "ForkContext":

@@ -1,6 +1,6 @@
 from memfs.core.audit import Event
 from memfs_cli.commands import Arguments, Lines
-from memfs_cli.receipts import event_lines
+from memfs_cli.memory_lines import event_lines
 
 GROUP = "Review"
 # Its own --actor is a filter.

@@ -8,7 +8,7 @@ from memfs.model.operation import is_agent
 from memfs.model.text import plural
 from memfs_cli import terminal
 from memfs_cli.commands import Arguments, Lines
-from memfs_cli.receipts import inspection_lines, receipt_lines
+from memfs_cli.receipts import receipt_lines
 from memfs_cli.user_input import confirm, read_text
 
 if TYPE_CHECKING:
@@ -116,6 +116,8 @@ def can_edit(arguments: Arguments) -> bool:
 
 def show(result: "Correction | Inspection") -> Lines:
     if not isinstance(result, Correction):
+        from memfs_cli.memory_lines import inspection_lines
+
         yield from inspection_lines(result)
         return
     yield from _plan_lines(result)

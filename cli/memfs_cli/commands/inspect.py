@@ -1,4 +1,4 @@
-from memfs_cli.receipts import inspection_lines
+from memfs_cli.memory_lines import inspection_lines
 
 GROUP = "Review"
 USAGE = """\

@@ -1,4 +1,4 @@
-from memfs_cli.receipts import memory_lines
+from memfs_cli.memory_lines import memory_lines
 
 GROUP = "Read"
 USAGE = """\

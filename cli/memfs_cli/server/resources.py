@@ -8,7 +8,7 @@ import mcp_types as types
 from memfs import MemfsError, Workspace
 from memfs.errors import usage_error
 from memfs.model.text import preview
-from memfs_cli.receipts import memory_lines
+from memfs_cli.memory_lines import memory_lines
 from memfs_cli.server.bounds import brief, text_page
 
 _PREFIX = "memfs://memory/"

@@ -14,6 +14,9 @@ from memfs.system import posix
 
 _Result = TypeVar("_Result")
 
+# How long Linux usually gives all files the same time.
+_TICK_MILLISECONDS = 4
+
 
 class Cache:
     def __init__(self, objects: Objects) -> None:
@@ -36,10 +39,18 @@ class Cache:
         self._catch_up()
 
     def _catch_up(self) -> None:
-        if self.read(self._changed_folders):
+        if changed := self.read(self._changed_folders):
+            self._let_clock_pass(max(mtime or 0 for mtime in changed.values()))
             self.write(self._update)
         if self._prefix and self.memo(ERASURE_PENDING_CACHE):
             self.read(files.rewrite)
+
+    def _let_clock_pass(self, mtime: int) -> None:
+        """Wait out the tick in which a folder changed, or the next command would have to read it again."""
+        for _ in range(_TICK_MILLISECONDS):
+            if self.now() != mtime:
+                return
+            time.sleep(0.001)
 
     def distrust(self, kind: str, name: str) -> None:
         """Read an object again: it was changed in place, which its folder's mtime does not show."""

@@ -127,8 +127,11 @@ def rewrite(database: sqlite3.Connection) -> None:
 
 
 def keep_pages(database: sqlite3.Connection, *, writing: bool) -> None:
-    """Size the page cache: a bulk write comes back to every index page, and a read sees each once."""
-    database.execute(f"PRAGMA cache_size = {-64_000 if writing else -16_000}")
+    """Size the page cache: a bulk write comes back to every index page, and a read sees each once.
+
+    Fresh memory for a page costs a read more than fetching one again does.
+    """
+    database.execute(f"PRAGMA cache_size = {-64_000 if writing else -512}")
 
 
 def _primary_code(error: sqlite3.DatabaseError) -> int:
