@@ -44,7 +44,9 @@ class Comparer:
         return self._definition(anchor, mentions[anchor.name])
 
     def _is_not_checked_out(self, path: str) -> bool:
-        return self.tree.code.listed.get(path) == "S"
+        # The disk is asked first, since listing a large repository takes long.
+        code = self.tree.code
+        return not os.path.lexists(f"{code.root}/{path}") and code.listed.get(path) == "S"
 
     def _name(self, anchor: Anchor) -> Reference:
         def has_it(path: str) -> bool:

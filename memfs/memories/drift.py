@@ -1,7 +1,6 @@
 """Memories whose code has moved on since they were written."""
 
 import os
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -14,7 +13,7 @@ from memfs.core.view import View
 from memfs.evidence import index
 from memfs.evidence.lines import ABSENT, path_key
 from memfs.evidence.verdict import Reference
-from memfs.model.globs import literal_start, longest_literal, matches
+from memfs.model.globs import literal_start, longest_literal, matches, starting_with
 from memfs.store.at_ref import fork_point
 from memfs.store.log import latest_anchors
 from memfs.store.query import Query
@@ -143,9 +142,9 @@ def project_files(root: str) -> list[str]:
 def _changed_paths(store: Store, query: Query, tree: "_Tree") -> list[tuple[str, str, Change, str | None]]:
     """Find each path that has drifted: its memory's id, the path, how it changed, and any new path."""
     about = store.labels_of("path", query)
-    anchors = latest_anchors(store, {id_ for id_, _ in about}) if about else {}
+    anchors = latest_anchors(store, None) if about else {}
     changes = [
-        (id_, path, *tree.change(path, anchors.get(id_, {}).get(path_key(path))))
+        (id_, path, *tree.change(path, anchors[id_].get(path_key(path)) if id_ in anchors else None))
         for id_, path in sorted(about)
     ]
     # One glob among several may well match nothing, as in a rule for every kind of script.
@@ -217,7 +216,7 @@ class _Tree:
         # With no folder to narrow the search to, rule out at one stroke what no name could match.
         if not start and longest_literal(pattern) not in self._all_names:
             return False
-        below = self._files[bisect_left(self._files, start) : bisect_left(self._files, f"{start}\U0010ffff")]
+        below = starting_with(self._files, start)
         return any(matches(pattern, file) and os.path.lexists(f"{self._root}/{file}") for file in below)
 
     @cached_property

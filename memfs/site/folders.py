@@ -1,12 +1,11 @@
 """The repository's folders, by how many memories are about each and how many of those are stale."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import basename, dirname
 from typing import NamedTuple
 
-from memfs.model.globs import UNSPECIFIC, literal_start, longest_literal, matches
+from memfs.model.globs import UNSPECIFIC, literal_start, longest_literal, matches, starting_with
 from memfs.site.records import Entry
 
 _MAX_DEPTH = 8
@@ -100,7 +99,7 @@ class Coverage:
         if start and "/" not in pattern.rstrip("/"):
             # A bare name matches at any depth.
             return self._by_name.get(start, ())
-        below = self._files[bisect_left(self._files, start) : bisect_left(self._files, f"{start}\U0010ffff")]
+        below = starting_with(self._files, start)
         piece = longest_literal(pattern)
         return [file for file in below if piece in file]
 

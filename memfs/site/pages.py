@@ -16,6 +16,7 @@ from memfs.site.links import Links
 from memfs.site.records import NEEDS, Site
 from memfs.site.search import search_files
 from memfs.site.treemap import tiles
+from memfs.system.parallel import map_in_parts
 from memfs.system.progress import Track
 from memfs.text import controls
 
@@ -38,21 +39,25 @@ def render(site: Site, track: Track) -> dict[str, bytes]:
         rendered[name] = page(name, root="", **totals)
 
     links, bodies, cites = Links(site.memories), {}, {}
-    for each in site.everything:
-        bodies[each.id], cites[each.id] = links.rendered(each.text)
+    texts = [each.text for each in site.everything]
+    for each, html in zip(site.everything, map_in_parts(links.rendered, texts), strict=True):
+        bodies[each.id], cites[each.id] = html
     cited_by = defaultdict(list)
     for id_ in site.memories:
         for target in cites[id_]:
             cited_by[target].append(id_)
-    for id_ in track([*bodies], "Rendering"):
+
+    def page_of(id_: str) -> bytes:
         values = {"root": "../", "body": bodies[id_]}
         if proposal := site.proposals.get(id_):
             present = bodies[proposal.targets[0]] if proposal.targets else ""
-            data = page("proposal.html", proposal=proposal, present=present, **values)
-        else:
-            data = page(
-                "memory.html", entry=site.memories[id_], cites=cites[id_], cited_by=cited_by[id_], **values
-            )
+            return page("proposal.html", proposal=proposal, present=present, **values)
+        return page(
+            "memory.html", entry=site.memories[id_], cites=cites[id_], cited_by=cited_by[id_], **values
+        )
+
+    ids = [*bodies]
+    for id_, data in zip(track(ids, "Rendering"), map_in_parts(page_of, ids), strict=True):
         rendered[f"{PAGES}/{id_}.html"] = data
     return rendered
 

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -84,8 +84,6 @@ class _Comparison:
         self._checkout = checkout
         self._root = checkout.root
         self._store = checkout.project
-        self._ids = ids_by_origin(self._store)
-        self._marked = log.touched_with(self._store, FOLLOWS, checkout.settings.project_id)
         self.sources = followed_sources(checkout)
         self._look()
         self.asked_git = len(self._states) < len(self.located.files) or bool(self.located.failed)
@@ -102,12 +100,17 @@ class _Comparison:
         for source, files in by_source.items():
             self._states.update(zip(files, record_states(self._store, source, files), strict=True))
         self._present = {each.origin for states in self._states.values() for each in states}
+        self._ids = ids_by_origin(self._store, self._present)
 
     def unmarked(self, differences: Sequence[Difference]) -> list[str]:
         origins = (each.origin for states in self._states.values() for each in states if each.is_document)
         ids = {self._ids[origin] for origin in origins if origin in self._ids}
         ids.update(each.edit.revision.memory for each in differences if each.edit.revision.parents)
-        return sorted(ids - self._marked - self._store.erased_ids())
+        return sorted(ids - self._marked(ids) - self._store.erased_ids())
+
+    def _marked(self, ids: Collection[str]) -> set[str]:
+        """Find which of these memories an operation says that this project followed."""
+        return log.touched_with(self._store, FOLLOWS, self._checkout.settings.project_id, ids)
 
     def plan(self) -> tuple[list[Difference], list[SourceChange]]:
         """Find the differences, and the new records that were refused."""
@@ -169,7 +172,7 @@ class _Comparison:
         path = self._absolute(self._path_of(memory))
         # What was gone before this project followed it retires nothing.
         is_being_deleted = self._tree.has_changed(path) and not os.path.lexists(path)
-        return (memory.id in self._marked or is_being_deleted) and not self._tree.leaves_out(path)
+        return (is_being_deleted or bool(self._marked([memory.id]))) and not self._tree.leaves_out(path)
 
     def _moved_away(self, missing: Sequence[Memory]) -> list[Source]:
         texts = [self._store.text(memory) for memory in missing if self._may_retire(memory)]
@@ -178,7 +181,7 @@ class _Comparison:
 
     def _files_to_read(self) -> list[SourceFile]:
         """Choose the files that differ from the store or, if records refer to each other, all of them."""
-        known = states_by_origin(self._store)
+        known = states_by_origin(self._store, self._present)
         differing, is_linked = [], False
         for file, states in self._states.items():
             changed = [each for each in states if each.is_document and _differs(each, known)]

@@ -87,17 +87,19 @@ def source_changes(checkout: Checkout) -> list[SourceChange]:
     if unwatched >= {root for store in stores for root in store.label_values("root")}:
         return []
     sources = [s for s in earlier_sources(stores) if ":" not in (s.scope or "") and s.name not in unwatched]
-    known = [states_by_origin(store) for store in stores]
-    private = states_by_origin(checkout.private)
     changes: dict[str, SourceChange] = {}
     present = set()
     for source in sources:
         files = gather(checkout.root, [*settings.outputs], [source], ()).files
-        for file, records in zip(files, record_states(checkout.project, source, files), strict=True):
+        states = record_states(checkout.project, source, files)
+        origins = [record.origin for records in states for record in records]
+        known = {store: states_by_origin(store, origins) for store in stores}
+        private = known.get(checkout.private, {})
+        for file, records in zip(files, states, strict=True):
             is_shared = source.name in followed and (source.scope or file.default_scope) == PROJECT
             for origin, state, is_document, *_ in records:
                 present.add(origin)
-                memories = [of_store[origin] for of_store in known if origin in of_store]
+                memories = [of_store[origin] for of_store in known.values() if origin in of_store]
                 is_same = any(imported is None or state in imported for imported in memories)
                 if not is_same and not (is_shared and is_document and origin not in private):
                     is_new = not memories and len(records) == 1

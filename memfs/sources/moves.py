@@ -8,6 +8,7 @@ from memfs.model.content import EXTERNAL
 from memfs.model.memory import Memory
 from memfs.model.text import fingerprint
 from memfs.sources.records import Record, origin_of
+from memfs.store.origins import ids_by_origin
 from memfs.store.query import ERASED
 from memfs.store.store import Store
 from memfs.system.files import path_as_text, path_from_text
@@ -22,26 +23,24 @@ class Moves:
         self,
         root: str,
         store: Store,
-        known: Mapping[str, str],
         present: Set[str],
         missing: Set[str],
         *,
         is_whole: bool,
     ) -> None:
-        """`known` has ids by origin, `present` the origins being read, and `missing` ids that are gone.
+        """`present` has the origins being read, and `missing` the ids that are gone.
 
         `is_whole`: every source is being read, so no other memory's file can have left.
         """
         self._is_whole = is_whole
         self._root = root
         self._store = store
-        self._known = known
         self._present = present
         self._missing = missing
         self._moved: set[str] = set()
 
     def earlier(self, record: Record) -> Memory | None:
-        for memory in self._candidates(record) if self._known else ():
+        for memory in self._candidates(record):
             if memory.erased or (memory.id not in self._moved and self._has_left(memory)):
                 self._moved.add(memory.id)
                 return memory
@@ -54,8 +53,8 @@ class Moves:
             yield self._erased[record.state]
         yield from self._store.labelled("fingerprint", fingerprint(draft.title, draft.body))
         for name in earlier_names(self._renames, record.file.name):
-            if memory := self._store.get(self._known.get(origin_of(record.file.source, name, draft.key), "")):
-                yield memory
+            known = ids_by_origin(self._store, [origin_of(record.file.source, name, draft.key)])
+            yield from self._store.get_many(known.values()).values()
 
     def _has_left(self, memory: Memory) -> bool:
         if memory.id in self._missing:

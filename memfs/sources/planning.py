@@ -17,8 +17,8 @@ from memfs.sources.locating import Note
 from memfs.sources.moves import Moves
 from memfs.sources.own_parts import Version, join
 from memfs.sources.records import Record
-from memfs.sources.references import References
-from memfs.store.origins import ids_by_origin
+from memfs.sources.references import References, has_links
+from memfs.store.origins import has_origins, ids_by_origin
 from memfs.store.query import Query
 from memfs.store.store import PROJECT, Store
 
@@ -72,7 +72,7 @@ class ImportPlanner:
         # The origins of the records that the receipt's notes are about.
         self.named: set[str] = set()
         self.earlier_proposals = store.ids(Query(kinds=[PROPOSAL]))
-        self._known = ids_by_origin(store)
+        self._has_origins = has_origins(store)
 
     def prepare(
         self,
@@ -85,8 +85,10 @@ class ImportPlanner:
     ) -> list[Memory]:
         """`missing` are the memories whose record is gone. Returns those that did not just move."""
         gone = {memory.id for memory in missing}
-        ids = dict(self._known)
-        moves = Moves(root, self.store, self._known, present, gone, is_whole=is_whole)
+        # A link may lead to any memory that was ever imported.
+        is_linked = any(map(has_links, records))
+        ids = ids_by_origin(self.store, None if is_linked else [record.origin for record in records])
+        moves = Moves(root, self.store, present, gone, is_whole=is_whole)
         matches = self._identify(records, moves, gone, ids)
         references = References(records, ids)
         gone -= {memory.id for _, memory in matches if memory}
@@ -138,7 +140,8 @@ class ImportPlanner:
         wanted = [record.draft.id for record in records if is_id(record.draft.id)]
         holders = self.store.get_many(wanted) if wanted else {}
         taken = set(ids.values()) | holders.keys()
-        earlier = self.store.get_many(ids[r.origin] for r in records if r.origin in ids) if ids else {}
+        known = {record.origin: ids[record.origin] for record in records if record.origin in ids}
+        earlier = self.store.get_many(known.values())
         matches: dict[str, tuple[Record, Memory | None]] = {}
         for record in records:
             if record.origin in matches:
@@ -147,9 +150,9 @@ class ImportPlanner:
                 )
                 continue
             memory = (
-                earlier.get(self._known.get(record.origin, ""))
+                earlier.get(known.get(record.origin, ""))
                 or self._holder(record, holders.get(record.draft.id), missing)
-                or moves.earlier(record)
+                or (moves.earlier(record) if self._has_origins else None)
             )
             if memory and memory.erased and not self.again:
                 why = f"was erased as {memory.id}; clean it, then pass --again to import it as a new memory"
@@ -180,7 +183,7 @@ class ImportPlanner:
             self._remark(record, f"another memory has the id {own}, so this one got a new id")
         salt = "" if self.store.scope == PROJECT else self.store.scope
         while (id_ := derived_id(merging.type_of(record), record.origin, salt)) in taken or (
-            self._known and self.store.get(id_)
+            self._has_origins and self.store.get(id_)
         ):
             salt += "+"
         return id_

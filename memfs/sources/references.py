@@ -22,6 +22,10 @@ _ANY_SERIES = re.compile(rf"(?:\w+ )*(?:{RECORD_WORD}|dr|decision|record|proposa
 _PAGE_KEYS = ("id", "slug", "permalink")
 
 
+def has_links(record: Record) -> bool:
+    return bool(record.draft.related or record.draft.superseded_by or record.draft.supersedes)
+
+
 class References:
     def __init__(self, records: Sequence[Record], ids: Mapping[str, str]) -> None:
         """`ids` has the memory for each origin, from this import and earlier ones."""
@@ -36,7 +40,7 @@ class References:
     def links(self, record: Record) -> tuple[Sequence[str], Sequence[str], Sequence[str]]:
         """The memories that a record is related to, those that replace it, and remarks on dead ends."""
         draft = record.draft
-        if not (draft.related or draft.superseded_by or draft.supersedes):
+        if not has_links(record):
             return (), (), ()
         replaced_by = self.resolve(record, draft.superseded_by) if draft.status == "superseded" else ()
         return (

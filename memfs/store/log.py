@@ -122,11 +122,16 @@ def subjects_of(store: Store, action: str) -> set[str]:
     }
 
 
-def touched_with(store: Store, detail: str, value: str) -> set[str]:
-    """Find the records that any operation with this detail changed or was about."""
-    chosen = "SELECT rowid FROM operations WHERE json_extract(summary, ?) = ?"
-    sql = f"SELECT memory FROM revisions WHERE operation IN ({chosen})"
-    return {id_ for (id_,) in store.sql(sql, (f"$.details.{detail}", value))}
+def touched_with(store: Store, detail: str, value: str, ids: Collection[str]) -> set[str]:
+    """Find which of these records any operation with this detail changed or was about."""
+    of_ids = f"FROM revisions WHERE memory IN {EACH}"
+    sql = f"""
+        SELECT memory {of_ids} AND +operation IN (
+            SELECT number FROM operations
+            WHERE number IN (SELECT operation {of_ids}) AND json_extract(summary, ?) = ?
+        )
+    """
+    return {id_ for (id_,) in store.sql(sql, (as_json(ids), as_json(ids), f"$.details.{detail}", value))}
 
 
 def tally(store: Store, action: str, detail: str, ids: Collection[str]) -> list[tuple[str, int, int]]:
@@ -162,20 +167,17 @@ def import_members(store: Store, import_id: str) -> dict[str, int]:
     return dict(store.sql(sql, (import_id,)))
 
 
-def anchorings(store: Store, ids: Collection[str]) -> Iterator[tuple[str, str, dict[str, str]]]:
-    """Find these memories' anchors, oldest first, each with its operation and its memory."""
-    sql = f"""
-        SELECT name, summary FROM operations
-        WHERE number IN (SELECT operation FROM revisions WHERE memory IN {EACH})
-        AND instr(summary, '"anchors"') ORDER BY instant, name
-    """
-    for name, summary in store.sql(sql, (as_json(ids),)):
+def anchorings(store: Store, ids: Collection[str] | None) -> Iterator[tuple[str, str, dict[str, str]]]:
+    """Find the anchors of these memories, or of all, oldest first, each with its operation and its memory."""
+    about = "1" if ids is None else f"number IN (SELECT operation FROM revisions WHERE memory IN {EACH})"
+    sql = f"""SELECT name, summary FROM operations WHERE {about} AND instr(summary, '"anchors"')"""
+    for name, summary in store.sql(f"{sql} ORDER BY +instant, name", () if ids is None else (as_json(ids),)):
         for id_, taken in decode(summary.encode()).get("anchors", {}).items():
             yield name, id_, taken
 
 
-def latest_anchors(store: Store, ids: Collection[str]) -> dict[str, dict[str, str]]:
-    """Find the latest anchor for each path and each text of these memories."""
+def latest_anchors(store: Store, ids: Collection[str] | None) -> dict[str, dict[str, str]]:
+    """Find the latest anchor for each path and each text of these memories, or of all."""
     anchors: dict[str, dict[str, str]] = defaultdict(dict)
     for _, id_, taken in anchorings(store, ids):
         anchors[id_] |= taken

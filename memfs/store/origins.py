@@ -1,28 +1,36 @@
 """Questions about where a store's imported memories came from."""
 
 from collections.abc import Iterable, Set
+from typing import Any
 
 from memfs.model.memory import Memory
 from memfs.model.revision import MEMORY
-from memfs.store.query import Query
+from memfs.store.query import EACH, Query, as_json
 from memfs.store.store import Store
 
-# Of two rows with one origin, the later one counts.
-_BY_ORIGIN = """
-    FROM memories CROSS JOIN labels INDEXED BY labels_by_row USING (row) LEFT JOIN records USING (row)
-    WHERE name = 'source' ORDER BY erased DESC, id
-"""
+
+def has_origins(store: Store) -> bool:
+    return bool(store.sql("SELECT 1 FROM labels WHERE name = 'source' LIMIT 1"))
 
 
-def ids_by_origin(store: Store) -> dict[str, str]:
-    """Map each origin to its memory. One imported again after an erasure wins."""
-    return dict(store.sql(f"SELECT value, id {_BY_ORIGIN}"))
+def ids_by_origin(store: Store, origins: Iterable[str] | None) -> dict[str, str]:
+    """Map these origins, or all, to their memories. One imported again after an erasure wins."""
+    return _by_origin(store, "id", origins)
 
 
-def states_by_origin(store: Store) -> dict[str, str | None]:
-    """Map each origin to the states of its source that its memory took in, as JSON. None if it is erased."""
+def states_by_origin(store: Store, origins: Iterable[str]) -> dict[str, str | None]:
+    """Map origins to the states of their sources that their memories took in, as JSON. None if erased."""
     states = f"json_extract(CAST(record AS TEXT), '$[{Memory._fields.index('links')}].imported')"
-    return dict(store.sql(f"SELECT value, iif(erased, NULL, coalesce({states}, '')) {_BY_ORIGIN}"))
+    return _by_origin(store, f"iif(erased, NULL, coalesce({states}, ''))", origins)
+
+
+def _by_origin(store: Store, column: str, origins: Iterable[str] | None) -> dict[str, Any]:
+    # Of two rows with one origin, the later one counts.
+    sql = f"""
+        SELECT value, {column} FROM labels CROSS JOIN memories USING (row) LEFT JOIN records USING (row)
+        WHERE name = 'source' {"" if origins is None else f"AND value IN {EACH}"} ORDER BY erased DESC, id
+    """
+    return dict(store.sql(sql, () if origins is None else (as_json(origins),)))
 
 
 def one_from_each_root(store: Store) -> list[Memory]:

@@ -120,7 +120,10 @@ class Store:
     def count_by_status(self, query: Query) -> dict[str, int]:
         """Count by status, with "erased", and "withheld" for what is active but not recallable."""
         status = "iif(erased, 'erased', iif(status = 'active' AND NOT recallable, 'withheld', status))"
-        return dict(self._select(f"{status}, count(*)", query, "GROUP BY 1"))
+        condition, parameters = query.condition()
+        # SQLite would go through the index of kinds, which takes seven times as long.
+        sql = f"SELECT {status}, count(*) FROM memories NOT INDEXED WHERE {condition} GROUP BY 1"
+        return dict(self.sql(sql, parameters))
 
     def _select(self, columns: str, query: Query, grouping: str = "") -> list[Any]:
         condition, parameters = query.condition()
