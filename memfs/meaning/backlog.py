@@ -30,13 +30,16 @@ class Backlog:
         self._name = f"{model.key[:16]}-{RULES}"
         self.vectors = VectorFile(f"{vector_folder(store, checkout.private)}/{self._name}")
 
+    def make_file(self) -> None:
+        if not self.vectors.generation():
+            self._checkout.attach_private()
+            self.vectors.create()
+
     def link(self, *, afresh: bool = False) -> str | None:
         """Find what vectors the memories have, which another checkout may have made. Returns their stamp."""
-        if not self.vectors.generation():
-            # Where nothing can be written, every memory waits.
-            with suppress(OSError):
-                self._checkout.attach_private()
-                self.vectors.create()
+        # Where nothing can be written, every memory waits.
+        with suppress(OSError):
+            self.make_file()
         source = f"{self._name} {self.vectors.generation()}"
         if afresh or not signs.stamp(self.store, source):
             # A checkout that had not seen an erasure may have embedded the text again.

@@ -78,12 +78,10 @@ def _install(checkout: Checkout, source: str | None) -> bool:
 
 def _embed_all(checkout: Checkout, backlog: Backlog, embed: Embed) -> int:
     backlog.vectors.discard_if_damaged()
+    backlog.make_file()
     backlog.link(afresh=True)
     # The oldest first, since a background process that is at work starts from the other end.
     rows = signs.waiting_rows(backlog.store)[::-1]
-    if rows and not backlog.vectors.generation():
-        # Linking passes over a file that cannot be made. Here the cause must be named.
-        backlog.vectors.create()
     embedded = 0
     for done, _ in enumerate(checkout.track(rows, f"Embedding {backlog.store.label}")):
         if done % BATCH == 0:

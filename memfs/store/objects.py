@@ -86,11 +86,18 @@ class Objects:
 
     def contents_with(self, words: Collection[bytes]) -> Iterator[Content]:
         """Find the texts whose objects have one of these words. Only those are checked and parsed."""
-        for name in self.track(self.names(CONTENT), "Searching"):
+        from memfs.system.parallel import map_in_parts
+
+        def may_have_one(name: str) -> bool:
             with suppress(OSError):
-                if not any(map(self._bytes(CONTENT, name).__contains__, words)):
-                    continue
-            if isinstance(content := self.content(name), Content):
+                return any(map(self._bytes(CONTENT, name).__contains__, words))
+            return True
+
+        names = self.names(CONTENT)
+        for name, is_likely in zip(
+            self.track(names, "Searching"), map_in_parts(may_have_one, names), strict=True
+        ):
+            if is_likely and isinstance(content := self.content(name), Content):
                 yield content
 
     def operation(self, name: str) -> tuple[Operation, list[Recorded]] | Damage:

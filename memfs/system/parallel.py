@@ -15,6 +15,7 @@ _Result = TypeVar("_Result")
 # Below this many items, starting the workers costs more than they save.
 _WORTH_IT = 500
 _WORTH_IT_IF_LIGHT = 3000
+_WORTH_A_HELPER = 1000
 _CHUNK = 100
 _MOST_WORKERS = 8
 
@@ -56,7 +57,8 @@ def map_in_parts(
     def do(part: Sequence[_Item]) -> list[_Result]:
         return [*map(work, part)]
 
-    parts = min(posix.forkable_cores(), _MOST_WORKERS) if len(items) >= _WORTH_IT_IF_LIGHT else 1
+    wanted = min(1 + len(items) // _WORTH_A_HELPER, _MOST_WORKERS)
+    parts = min(posix.forkable_cores(), wanted) if wanted > 1 else 1
     for start in range(0, len(items), at_a_time):
         some = items[start : start + at_a_time]
         size = -(-len(some) // parts)
