@@ -19,7 +19,7 @@ from memfs.outputs.known_concepts import KnownConcepts, mark_of
 from memfs.outputs.note import note_stems
 from memfs.outputs.pages import Project
 from memfs.outputs.plan import Job, Source
-from memfs.system.parallel import map_in_parts
+from memfs.system.parallel import parallel_map
 from memfs.system.spool import Spool
 from memfs.text.markdown import inline, scalar
 from memfs.text.summary import summary_of
@@ -38,7 +38,6 @@ _NOT_GIVEN_BACK = ("okf_type", "okf_version", "section_of")
 _NEEDED = {"generated": "by", "verified": "by", "sources": "resource"}
 _is_bare = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w-]*", re.ASCII).fullmatch
 _DESCRIPTION = re.compile(rb'---\ntype: .*\ntitle: .*\ndescription: (".*")\n')
-_HELD = 20_000
 _LINKS = {"superseded_by": "Superseded by", "derived_from": "Derived from", "related": "Related"}
 
 
@@ -86,7 +85,7 @@ def render_concepts(job: Job, memories: Sequence[Memory], known: KnownConcepts) 
     days = defaultdict(list)
     spool = Spool()
     tracked = job.objects.track(memories, "Summarising")
-    for memory, concept in zip(tracked, map_in_parts(render, memories, at_a_time=_HELD), strict=True):
+    for memory, concept in zip(tracked, parallel_map(render, memories, light=True), strict=True):
         path, is_current = paths[memory.id], memory.recallable
         files[path] = spool.keep(concept.data)
         if concept.mark:

@@ -16,7 +16,7 @@ from memfs.outputs.plan import Coverage, Job, Source
 from memfs.outputs.seal import GENERATED
 from memfs.outputs.sealed import BySeal
 from memfs.system.files import path_from_text
-from memfs.system.parallel import map_in_parts
+from memfs.system.parallel import parallel_map
 from memfs.text.markdown import one_line, scalar
 
 # Rules with no paths are in every prompt, so together they get what one instruction file would.
@@ -90,7 +90,7 @@ def prepare(job: Job) -> BySeal:
 
     always = (rule_for(memory, ()) for memory, globs in wanted if not globs)
     rules, cut = guidance.allocate_budget(forms(always), ALWAYS_BYTES)
-    scoped = map_in_parts(lambda each: rule_for(*each), [each for each in wanted if each[1]])
+    scoped = parallel_map(lambda each: rule_for(*each), [each for each in wanted if each[1]], light=True)
     rules |= {id_: full for id_, full, _ in forms(scoped)}
     left_out = [memory.id for memory, _ in wanted if memory.id not in rules]
     coverage = Coverage(len(rules), sorted(rules.keys() & {*cut, *too_long}), left_out, sorted(already_there))

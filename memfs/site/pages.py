@@ -16,7 +16,7 @@ from memfs.site.links import Links
 from memfs.site.records import NEEDS, Site
 from memfs.site.search import search_files
 from memfs.site.treemap import tiles
-from memfs.system.parallel import map_in_parts
+from memfs.system.parallel import parallel_map
 from memfs.system.progress import Track
 from memfs.text import controls
 
@@ -40,7 +40,7 @@ def render(site: Site, track: Track) -> dict[str, bytes]:
 
     links, bodies, cites = Links(site.memories), {}, {}
     texts = [each.text for each in site.everything]
-    for each, html in zip(site.everything, map_in_parts(links.rendered, texts), strict=True):
+    for each, html in zip(site.everything, parallel_map(links.rendered, texts, light=True), strict=True):
         bodies[each.id], cites[each.id] = html
     cited_by = defaultdict(list)
     for id_ in site.memories:
@@ -57,7 +57,7 @@ def render(site: Site, track: Track) -> dict[str, bytes]:
         )
 
     ids = [*bodies]
-    for id_, data in zip(track(ids, "Rendering"), map_in_parts(page_of, ids), strict=True):
+    for id_, data in zip(track(ids, "Rendering"), parallel_map(page_of, ids), strict=True):
         rendered[f"{PAGES}/{id_}.html"] = data
     return rendered
 

@@ -86,7 +86,7 @@ class Objects:
 
     def contents_with(self, words: Collection[bytes]) -> Iterator[Content]:
         """Find the texts whose objects have one of these words. Only those are checked and parsed."""
-        from memfs.system.parallel import map_in_parts
+        from memfs.system.parallel import parallel_map
 
         def may_have_one(name: str) -> bool:
             with suppress(OSError):
@@ -95,7 +95,7 @@ class Objects:
 
         names = self.names(CONTENT)
         for name, is_likely in zip(
-            self.track(names, "Searching"), map_in_parts(may_have_one, names), strict=True
+            self.track(names, "Searching"), parallel_map(may_have_one, names, light=True), strict=True
         ):
             if is_likely and isinstance(content := self.content(name), Content):
                 yield content

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from memfs.system import posix
 from memfs.system.files import TEMPORARY, create_file, inside, remove_temporary
-from memfs.system.parallel import map_in_parts
+from memfs.system.parallel import parallel_map
 from memfs.system.progress import Track
 
 
@@ -34,7 +34,9 @@ def create_folders(
         with posix.locked(temporary):
             for folder in folders_of(paths):
                 os.makedirs(inside(temporary, folder), exist_ok=True)
-            for _ in zip(track(paths, "Writing"), map_in_parts(create, paths), strict=True):
+            # All at once, so that the processes write in different folders.
+            created = parallel_map(create, paths, light=True, at_a_time=len(paths))
+            for _ in zip(track(paths, "Writing"), created, strict=True):
                 pass
             for name in sorted(os.listdir(temporary)):
                 os.rename(f"{temporary}/{name}", f"{parent}/{name}")

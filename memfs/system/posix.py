@@ -6,10 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO
-
-if TYPE_CHECKING:
-    from multiprocessing.context import ForkContext
+from typing import BinaryIO
 
 # Never waiting on a pipe that stands where a file should.
 READ_WITHOUT_WAITING = os.O_RDONLY | os.O_NONBLOCK
@@ -93,16 +90,14 @@ def forkable_cores() -> int:
     """How many workers can be forked. Only a fork starts fast enough, and it is unsafe beside a thread."""
     import threading
 
-    # A pool's locks live in /dev/shm, which some sandboxes lack.
-    safe = sys.platform == "linux" and threading.active_count() == 1 and os.access("/dev/shm", os.W_OK)
-    return cores() if safe else 1
+    return cores() if sys.platform == "linux" and threading.active_count() == 1 else 1
 
 
 @contextmanager
 def helper(work: Callable[[BinaryIO], object]) -> Iterator[BinaryIO]:
     """Fork a process that writes to a pipe, and give the other end. A failure only cuts that short.
 
-    Importing `multiprocessing` would take a tenth of the time that such a process saves.
+    Importing `multiprocessing` and starting its pool takes 45 ms, as long as many such jobs save.
     """
     from signal import SIGKILL
 
@@ -124,12 +119,6 @@ def helper(work: Callable[[BinaryIO], object]) -> Iterator[BinaryIO]:
         finally:
             os.kill(process, SIGKILL)
             os.waitpid(process, 0)
-
-
-def forking() -> "ForkContext":
-    from multiprocessing import get_context
-
-    return get_context("fork")
 
 
 def start_detached(command: Sequence[str], variables: Mapping[str, str]) -> None:

@@ -5,12 +5,10 @@ import sys
 
 import pytest
 
-from memfs.system.parallel import map_in_parts
+from memfs.system.parallel import parallel_map
 
 STARTS = {
-    "before any result": "for _ in [parallel_map(bytes, [100_000] * 500)]:",
     "one piece of work": "with alongside(lambda: bytes(10_000_000), worth_it=True):",
-    "in parts": "for _ in map_in_parts(bytes, [10_000] * 5_000):",
     "many items": "for _ in parallel_map(bytes, [10_000] * 5_000):",
 }
 
@@ -26,7 +24,7 @@ def test_helpers_leave_quietly_when_their_parent_is_killed(start):
 
 @pytest.mark.parametrize("at_a_time", [10_000, 3001, 1700])
 def test_parts_come_back_in_order(at_a_time):
-    assert [*map_in_parts(str, range(3003), at_a_time=at_a_time)] == [*map(str, range(3003))]
+    assert [*parallel_map(str, range(3003), at_a_time=at_a_time)] == [*map(str, range(3003))]
 
 
 def test_only_the_parent_uses_its_cache(project):
@@ -37,4 +35,4 @@ def test_only_the_parent_uses_its_cache(project):
             store.count()
         return os.getpid()
 
-    assert [*map_in_parts(asker, range(3000))][-1] == os.getpid()
+    assert [*parallel_map(asker, range(3000))][-1] == os.getpid()
