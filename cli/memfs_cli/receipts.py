@@ -1,11 +1,12 @@
 """The lines that the receipts of several commands share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from memfs.core.receipts import Receipt
 from memfs.model.text import flatten
 from memfs.outputs.state import OutputState, SavedEdit
+from memfs.sources.following import AFTER_A_REFUSAL, REFUSED
 
 if TYPE_CHECKING:
     from memfs.meaning.state import SearchState
@@ -103,6 +104,12 @@ def source_lines(changes: "Sequence[SourceChange]") -> Iterator[str]:
         )
     if retired:
         yield "  To keep one: `memfs correct ID --action restore`."
+    yield from refusal_lines(each.reason or "" for each in changes)
+
+
+def refusal_lines(reasons: Iterable[str]) -> Iterator[str]:
+    if any(reason.startswith(REFUSED) for reason in reasons):
+        yield f"  {AFTER_A_REFUSAL}"
 
 
 def _retires(change: "SourceChange") -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from memfs.branches.confirmations import Confirmed, confirmations
 from memfs.branches.note_changes import changed_notes
 from memfs.branches.settings_changes import OutputChange, SettingChange, settings_changes
 from memfs.core.suspects import Suspect, affected_since, alarming
@@ -14,7 +15,7 @@ from memfs.model.content import Content, read_content
 from memfs.model.globs import matches
 from memfs.model.heads import fold, in_effect
 from memfs.model.memory import Memory
-from memfs.model.operation import read_operation
+from memfs.model.operation import Operation, read_operation
 from memfs.model.revision import MEMORY, OPEN, Recorded
 from memfs.sources.merging import is_removed
 from memfs.store.at_ref import Baseline, baseline
@@ -65,6 +66,7 @@ class BranchDiff(NamedTuple):
     suspects: Sequence[Suspect] = ()
     # The ref has changes to memory that this checkout lacks. They are not in the report.
     behind: bool = False
+    confirmed: Sequence[Confirmed] = ()
 
 
 class _Work(NamedTuple):
@@ -80,7 +82,10 @@ class _Work(NamedTuple):
 def branch_diff(view: View, ref: str) -> BranchDiff:
     store, before = view.checkout.project, baseline(view.checkout.root, ref)
     result = BranchDiff(ref, before.commit, [], [], [], [], [], *settings_changes(view, before))
-    for id_, work in _work_since(before, store).items():
+    present = set(store.objects.names(OPS))
+    parsed = (store.objects.operation(name) for name in present if (OPS, name) not in before.known)
+    operations = [each for each in parsed if not isinstance(each, Damage)]
+    for id_, work in _work_since(before, store, operations, present).items():
         history = in_effect([entry for entry in store.history(id_) if entry not in work.made] + work.dropped)
         old = fold(history, lambda name: _text(name, store, before)) if history else None
         new = store.get(id_)
@@ -97,12 +102,13 @@ def branch_diff(view: View, ref: str) -> BranchDiff:
                 changes[:] = [change for change in changes if change.id != memory.id]
             result.retired.append(_change(memory, "its note is deleted", nobody, ""))
         else:
-            result.changed.append(_change(memory, "its note is edited", nobody, edit))
+            _file_edit(result, _change(memory, "its note is edited", nobody, edit))
     for changes in (result.added, result.changed, result.retired, result.proposed):
         changes.sort(key=lambda change: (change.type, change.title, change.id))
     affected = affected_since(view, before.commit, scope="project")
     suspects = alarming(affected)
-    listed = {*(change.id for change in result.added), *(suspect.id for suspect in suspects)}
+    confirmed = [*confirmations(view, (operation for operation, _ in operations), before.commit)]
+    listed = {each.id for some in (result.added, suspects, confirmed) for each in some}
     result.related.extend(_related(view, _touched_files(before), listed))
     listed |= {each.id for each in result.related}
     for each in affected:
@@ -110,17 +116,26 @@ def branch_diff(view: View, ref: str) -> BranchDiff:
             files = sorted({cause.reference.path or "" for cause in each.causes})
             result.related.append(Related(each.id, each.type, each.title, files))
     gained = {name for kind, name in before.known - before.blobs.keys() if kind == OPS}
-    return result._replace(suspects=suspects, behind=bool(gained and gained - {*store.objects.names(OPS)}))
+    return result._replace(suspects=suspects, behind=bool(gained - present), confirmed=confirmed)
 
 
-def _work_since(before: Baseline, store: Store) -> dict[str, _Work]:
+def _file_edit(result: BranchDiff, edit: Change) -> None:
+    """Report an edited note with what the branch has done to its memory, so that this counts once."""
+    for changes in (result.added, result.changed):
+        for at, change in enumerate(changes):
+            if change.id == edit.id:
+                both = "\n".join(filter(None, [change.diff, edit.diff]))
+                changes[at] = change._replace(standing=f"{change.standing}; {edit.standing}", diff=both)
+                return
+    result.changed.append(edit)
+
+
+def _work_since(
+    before: Baseline, store: Store, operations: Sequence[tuple[Operation, list[Recorded]]], present: set[str]
+) -> dict[str, _Work]:
+    """`operations` are the branch's own, and `present` names all that the store has."""
     work: dict[str, _Work] = defaultdict(lambda: _Work([], [], set(), set(), set()))
-    present = {(OPS, name) for name in store.objects.names(OPS)}
-    for _, name in present - before.known:
-        parsed = store.objects.operation(name)
-        if isinstance(parsed, Damage):
-            continue
-        operation, recorded = parsed
+    for operation, recorded in operations:
         for entry in recorded:
             on_it = work[entry.revision.memory]
             on_it.made.append(entry)
@@ -128,7 +143,9 @@ def _work_since(before: Baseline, store: Store) -> dict[str, _Work]:
             on_it.overridden.update(violation.rule for violation in operation.violations)
             if reason := store.text_named(operation.reasons.get(entry.revision.memory, "")):
                 on_it.reasons.add(reason.body)
-    for data in before.read([key for key in before.blobs if key[0] == OPS and key not in present]).values():
+    for data in before.read(
+        [key for key in before.blobs if key[0] == OPS and key[1] not in present]
+    ).values():
         with suppress(ValueError):
             for entry in read_operation(data)[1]:
                 work[entry.revision.memory].dropped.append(entry)

@@ -1,12 +1,14 @@
 """A branch's changes to memory as Markdown for a reviewer. Users' text stays text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from memfs.branches.changes import BranchDiff, Change
+from memfs.branches.confirmations import Confirmed
 from memfs.branches.settings_changes import OutputChange, SettingChange
 from memfs.core.suspects import Suspect
+from memfs.evidence.verdict import Cause
 from memfs.model.text import plural, preview
-from memfs.text.markdown import code, fenced, inline
+from memfs.text.markdown import code, fenced, inline, readable
 
 _FILES_NAMED = 5
 _CAUSES_SHOWN = 5
@@ -22,6 +24,8 @@ def markdown(diff: BranchDiff) -> str:
     counts = [
         f"{name.lower()} {plural(len(changes), 'memory')}" for name, changes in sections.items() if changes
     ]
+    if diff.confirmed:
+        counts.append(f"confirms {plural(len(diff.confirmed), 'memory')}")
     if diff.settings or diff.outputs:
         counts.append("changes the settings")
     if removed := sum(output.notes_removed for output in diff.outputs):
@@ -41,6 +45,11 @@ def markdown(diff: BranchDiff) -> str:
         parts += ["### Settings", "\n".join(lines)]
     if diff.suspects:
         parts += ["### May now be false", *(part for suspect in diff.suspects for part in _suspect(suspect))]
+    if diff.confirmed:
+        parts += [
+            "### Confirms as still true",
+            *(part for each in diff.confirmed for part in _confirmed(each)),
+        ]
     for name, changes in sections.items():
         if changes:
             parts += [f"### {name}", *(part for change in changes for part in _entry(change))]
@@ -72,7 +81,29 @@ def _output(change: OutputChange) -> Iterator[str]:
 
 def _suspect(suspect: Suspect) -> Iterator[str]:
     yield f"#### {inline(suspect.title)}"
-    for cause in suspect.causes[:_CAUSES_SHOWN]:
+    yield from _causes(suspect.id, suspect.causes)
+    yield "\n".join(
+        f"- {how.title()}: {code(command)}" for how, command in suspect.remedies._asdict().items()
+    )
+
+
+def _confirmed(confirmed: Confirmed) -> Iterator[str]:
+    yield f"#### {inline(confirmed.title)}"
+    by = ", ".join(map(code, confirmed.actors))
+    yield "\n".join(
+        [f"- `{confirmed.id}`: {confirmed.type}, confirmed by {by}", *_reasons(confirmed.reasons)]
+    )
+    if confirmed.summary:
+        yield f"> {readable(confirmed.summary)}"
+    yield from _causes(confirmed.id, confirmed.causes)
+
+
+def _reasons(reasons: Sequence[str]) -> list[str]:
+    return [f"- Reason: {inline(preview(reason, 500))}" for reason in reasons]
+
+
+def _causes(id_: str, causes: Sequence[Cause]) -> Iterator[str]:
+    for cause in causes[:_CAUSES_SHOWN]:
         reference = cause.placed
         lost = f", and no longer has {', '.join(map(code, reference.lost))}" if reference.lost else ""
         what = "is gone" if reference.state == "gone" else f"has changed{lost}"
@@ -80,18 +111,15 @@ def _suspect(suspect: Suspect) -> Iterator[str]:
         yield f"{code(reference.name)} {what}{where}."
         if lines := [f"{sign} {line}" for sign, line in (("-", cause.removed), ("+", cause.added)) if line]:
             yield fenced("\n".join(lines), "diff")
-    if len(suspect.causes) > _CAUSES_SHOWN:
-        yield f"And {len(suspect.causes) - _CAUSES_SHOWN:,} more, which `memfs show {suspect.id}` lists."
-    yield "\n".join(
-        f"- {how.title()}: {code(command)}" for how, command in suspect.remedies._asdict().items()
-    )
+    if len(causes) > _CAUSES_SHOWN:
+        yield f"And {len(causes) - _CAUSES_SHOWN:,} more, which `memfs show {id_}` lists."
 
 
 def _entry(change: Change) -> Iterator[str]:
     yield f"#### {inline(change.title) or change.id}"
     by = f", by {', '.join(map(code, change.actors))}" if change.actors else ""
     facts = [f"- `{change.id}`: {change.type}, {change.standing}{by}"]
-    facts += [f"- Reason: {inline(preview(reason, 500))}" for reason in change.reasons]
+    facts += _reasons(change.reasons)
     facts += [f"- **Overrides the policy rule** `{rule}`" for rule in change.overridden]
     if change.source_removed:
         facts.append(

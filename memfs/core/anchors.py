@@ -103,7 +103,10 @@ def _anchor_names(root: str, texts: Sequence[Content], *, is_confirmation: bool)
 
     tree = Codebase(root, names_in(mentions for _, mentions in mentioning), quick=True).work_tree
     try:
-        taken = [(text, anchor_mentions(tree, mentions, note_of(text))) for text, mentions in mentioning]
+        taken = [
+            (text, anchor_mentions(tree, mentions, note_of(text), text.paths))
+            for text, mentions in mentioning
+        ]
     except MemfsError:
         # Where git will not answer, the commit that adds the memory will serve.
         return {}

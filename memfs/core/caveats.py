@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from memfs.core.serving import is_in_force
 from memfs.core.view import View
 from memfs.evidence.index import check_new, verdicts
-from memfs.evidence.verdict import Reference, Verdict, summary
+from memfs.evidence.verdict import INCIDENTAL, Reference, Verdict, summary
 from memfs.model.content import Content
 from memfs.model.memory import Memory
 from memfs.model.text import flatten, preview
@@ -55,8 +55,9 @@ def caveats(view: View, store: Store, memory: Memory) -> dict[str, Any]:
         for source in memory.links.get("derived_from", ()):
             objected += objections(view, private, source)
     verdict = verdict_on(view, store, memory)
+    names_code = bool(verdict.references or memory.paths)
     return {
-        "unreviewed": unreviewed,
+        "unreviewed": unreviewed or (names_code and review.has_unreviewed_confirmation(store, memory.id)),
         "reviewed_text": _replaced(view, store, memory) if unreviewed else None,
         "objections": objected[:_OBJECTIONS],
         "evidence": verdict.evidence,
@@ -79,7 +80,8 @@ def verdict_on(view: View, store: Store, memory: Memory) -> Verdict:
 def caveat_lines(served: Served) -> Iterator[str]:
     """Say each caveat, but for the bare fact of being unreviewed, on a line of its own."""
     if served.broken_references:
-        yield f"May be out of date: {summary(served.broken_references)}."
+        aside = INCIDENTAL if all(each.incidental for each in served.broken_references) else ""
+        yield f"May be out of date: {summary(served.broken_references)}{aside}."
     if served.reviewed_text is not None:
         yield f'Not yet reviewed. It replaces: "{served.reviewed_text}"'
     for proposal_id, action, author, reason in served.objections:

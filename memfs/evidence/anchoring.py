@@ -12,6 +12,7 @@ from memfs.evidence.lines import hash_lines
 from memfs.evidence.mentions import Mention, numbers
 from memfs.evidence.trees import Tree
 from memfs.evidence.verdict import Kind
+from memfs.model.globs import matches
 
 SAMPLE = 8
 # A name in more files than this is part of the project's vocabulary, unless it is defined in one.
@@ -23,7 +24,8 @@ _LONGEST_VALUE = 600
 _MOST_OVERLOADS = 12
 
 is_test = re.compile(
-    r"(^|[/._-])(tests?|specs?|fixtures?|mocks?|testdata|examples?|e2e|migrations|stories)[/._-]|Tests?[./]",
+    r"(^|[/._-])(tests?|specs?|fixtures?|mocks?|testdata|examples?|e2e|migrations|stories)[/._-]|Tests?[./]"
+    r"|(^|/)fake[^/]*$|(^|/)fakes?/",
     re.IGNORECASE,
 ).search
 _is_remark = re.compile(r"\s*(#|//|/?\*|--\s|<!--)|.*\s(#|//)\s").match
@@ -51,14 +53,19 @@ def checksum(text: str) -> int:
     return crc32(text.encode(errors="surrogateescape"))
 
 
-def anchor_mentions(tree: Tree, mentions: Sequence[Mention], note: str = "") -> list[Anchor]:
-    """Anchor the mentions that are in the code. `note` is the path of the file that has the text."""
+def anchor_mentions(
+    tree: Tree, mentions: Sequence[Mention], note: str = "", paths: Sequence[str] = ()
+) -> list[Anchor]:
+    """Anchor the mentions that are in the code.
+
+    `note` is the path of the file that has the text, and `paths` are the globs that it is about.
+    """
     places = [a for mention in mentions if mention.is_path and (a := _anchor_path(tree, mention, note))]
     named = {anchor.path for anchor in places}
     # The parts of `deploy.staging.json` are not identifiers too.
     parts = {part for anchor in places if "/" not in anchor.name for part in anchor.name.split(".")}
     names = [mention for mention in mentions if not mention.is_path and mention.name not in parts]
-    return [*filter(None, (_anchor_name(tree, mention, named) for mention in names)), *places]
+    return [*filter(None, (_anchor_name(tree, mention, named, paths) for mention in names)), *places]
 
 
 def _anchor(name: str, kind: Kind, path: str, facts: Sequence[int] = ()) -> Anchor:
@@ -96,12 +103,12 @@ def folder_sample(tree: Tree, folder: str) -> set[int]:
     return {checksum(path.removeprefix(folder)) for path in tree.files_below(folder)}
 
 
-def _anchor_name(tree: Tree, mention: Mention, named: set[str]) -> Anchor | None:
+def _anchor_name(tree: Tree, mention: Mention, named: set[str], paths: Sequence[str]) -> Anchor | None:
     holders = tree.holders(mention.name)
     if not holders:
         return None
     defined = defining_files(tree, mention, holders, named)
-    meant = _narrowed(defined, mention, named)
+    meant = _narrowed(defined, mention, named, paths)
     if len(meant) == 1:
         [(path, definitions)] = meant.items()
         is_used_outside_tests = is_test(path) and not all(map(is_test, holders[:EVERYWHERE]))
@@ -173,7 +180,7 @@ def occurrences(text: str, name: str) -> Iterator[tuple[int, str]]:
 
 
 def _narrowed(
-    defined: dict[str, list[Definition]], mention: Mention, named: set[str]
+    defined: dict[str, list[Definition]], mention: Mention, named: set[str], paths: Sequence[str]
 ) -> dict[str, list[Definition]]:
     """Keep the definitions that the text most likely means."""
     pairs = [(path, definition) for path, some in defined.items() for definition in some]
@@ -181,6 +188,7 @@ def _narrowed(
     pairs = [pair for pair in pairs if not is_test(pair[0])] or pairs
     pairs = [pair for pair in pairs if pair[1].role != "setting"] or pairs
     pairs = [pair for pair in pairs if pair[0] in named] or pairs
+    pairs = [pair for pair in pairs if any(matches(glob, pair[0]) for glob in paths)] or pairs
     meant: dict[str, list[Definition]] = {}
     for path, definition in pairs:
         meant.setdefault(path, []).append(definition)

@@ -53,6 +53,22 @@ def find_causes(
             yield memory, sorted(causes, key=lambda cause: severity(cause.reference))
 
 
+def changes_since(
+    root: str, repository: Repository, store: Store, memories: Sequence[Memory], base: str
+) -> dict[str, list[Cause]]:
+    """Find how the code that each memory names differs from the commit `base`, confirmed or not."""
+    checker = Checker(root, repository, store, memories)
+    [before] = checker.code.trees_at([base])
+    comparers = Comparer(before), Comparer(checker.code.work_tree)
+    lines, found = ChangedLines(before, checker.code.work_tree), {}
+    for memory in memories:
+        anchors = checker.anchors_in(before, memory.id)
+        pairs = zip(*(checker.compare(each, memory.id, anchors) for each in comparers), strict=True)
+        causes = [lines.cause(then, now) for then, now in pairs if now.state != "holds"]
+        found[memory.id] = sorted(causes, key=lambda cause: severity(cause.reference))
+    return found
+
+
 def _anchored_after(checker: Checker, store: Store, memories: Sequence[Memory], base: str) -> set[str]:
     """Find the memories whose anchors are in an operation that `base` lacks."""
     if store.scope != PROJECT:

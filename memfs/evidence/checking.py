@@ -68,6 +68,9 @@ class Checker:
         found = (comparer.compare(anchor, mentions) for anchor in anchors)
         return [each._replace(path=each.path and path_as_text(each.path)) for each in found]
 
+    def anchors_in(self, tree: Tree, id_: str) -> list[Anchor]:
+        return anchor_mentions(tree, self._mentions[id_], self._note(id_), self._texts[id_].paths)
+
     def _is_doubted(self, checked: Checked, references: Sequence[Reference]) -> bool:
         """Whether to find the baseline again: another branch may have the same words from a later commit."""
         if checked.commit is None:
@@ -98,7 +101,7 @@ class Checker:
                 if id_ in earlier and earlier[id_].commit == commit:
                     yield id_, earlier[id_]
                 else:
-                    yield baseline(id_, anchor_mentions(tree, self._mentions[id_], self._note(id_)), commit)
+                    yield baseline(id_, self.anchors_in(tree, id_), commit)
 
     def _trees(self, ids: Sequence[str]) -> Iterator[tuple[str, Tree, list[str]]]:
         """Group memories by the commit at which they were written."""

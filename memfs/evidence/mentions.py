@@ -16,6 +16,9 @@ _NUMBER = re.compile(r"(?<![\w.:#§~/-])\d[\d_]*(?:\.\d+)?(?![\d/:-]|\.\d)")
 _is_identifier = re.compile(r"[^\W\d]\w{2,79}").fullmatch
 _is_dashed = re.compile(r"(?:--)?([a-z][a-z0-9]{0,30}(?:-[a-z0-9]{1,30}){1,8})").fullmatch
 _is_compound = re.compile(r"[^\W_]_+[^\W_]|^_\w|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}").search
+# The end of `internal/store.Open`, as Go's tools write a name.
+_is_in_package = re.compile(r"[a-z]\w*\.[A-Z]\w*[a-z]\w*(?:\.\w+)?").fullmatch
+_REMARK = re.compile(r"(?m)(?<!\S)(?:#|//) .*")
 _is_file_name = re.compile(r".*\.(?:[a-z][a-z0-9]{0,4}|csproj|gradle|properties)").fullmatch
 
 
@@ -42,6 +45,8 @@ def find_mentions(title: str, body: str) -> list[Mention]:
     found: dict[tuple[str, bool], Mention] = {}
     for number, part in enumerate(_FENCED.split(f"{title}\n\n{body[:_MOST_CHARS]}")):
         is_example = number % 2 == 1
+        # The remarks in an example are prose about the example.
+        part = _REMARK.sub(_paths_in, part) if is_example else part
         has_address = "://" in part or "[[" in part
         for sentence in _SENTENCE_END.split(_ADDRESS.sub(" ", part) if has_address else part):
             if not (mentions := [*_in_sentence(sentence, is_example=is_example)][:_MOST_MENTIONS]):
@@ -58,6 +63,10 @@ def find_mentions(title: str, body: str) -> list[Mention]:
                     context=earlier.context | context,
                 )
     return [*found.values()][:_MOST_MENTIONS]
+
+
+def _paths_in(remark: re.Match[str]) -> str:
+    return " ".join(word for word in remark[0].split()[1:] if "/" in word or _is_file_name(word))
 
 
 def names_in(mentions: Iterable[Iterable[Mention]]) -> set[str]:
@@ -96,7 +105,8 @@ def _in_chunk(chunk: str, *, is_quoted: bool, is_alone: bool) -> Iterator[Mentio
         yield Mention(path, is_path=True, is_code=is_quoted)
     if dashed := is_quoted and _is_dashed(chunk):
         yield Mention(dashed[1], is_code=True)
-    parts = inner if "/" in path else [*path.lstrip("@").split("."), *inner]
+    _, slash, name = path.rpartition("/")
+    parts = [*name.lstrip("@").split("."), *inner] if not slash or _is_in_package(name) else inner
     # In `pool.py` and `pool.size` alike, the first part is most likely a module.
     first = 1 if len(parts) == 2 and is_path and parts[0].islower() and not is_call else 0
     for position, part in enumerate(parts[first:], first):

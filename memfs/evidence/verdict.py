@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from memfs.model.text import flatten
 
 _DESCRIBED = 2
+INCIDENTAL = ", though it keeps the names and numbers that the memory gives"
 
 State = Literal["holds", "changed", "gone"]
 Evidence = Literal["holds", "changed", "gone", "none"]

@@ -104,6 +104,11 @@ class Review:
             return any(each.revision.erases and each.id in reviewed for each in store.history(memory.id))
         return reviewed.issuperset(memory.heads)
 
+    def has_unreviewed_confirmation(self, store: Store, id_: str) -> bool:
+        """Whether the last to confirm a memory of the project did so unreviewed, which makes no revision."""
+        last = log.last_confirmation(store, id_) if store.scope == PROJECT and self.refs else None
+        return last is not None and not self.is_reviewed(store, last)
+
     def is_protected(self, store: Store, memory: Memory) -> bool:
         """Whether an agent's change to it needs review, as it does once any revision was reviewed.
 

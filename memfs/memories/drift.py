@@ -12,7 +12,7 @@ from memfs.core.suspects import Remedies, made_false_since, remedies
 from memfs.core.view import View
 from memfs.evidence import index
 from memfs.evidence.lines import ABSENT, path_key
-from memfs.evidence.verdict import Reference
+from memfs.evidence.verdict import INCIDENTAL, Reference
 from memfs.model.globs import literal_start, longest_literal, matches, starting_with
 from memfs.store.at_ref import fork_point
 from memfs.store.log import latest_anchors
@@ -55,10 +55,7 @@ class Drifted(NamedTuple):
     def describe(self) -> str:
         """Say what has happened to the code."""
         if self.reference:
-            aside = (
-                ", though it keeps the names and numbers that the memory gives" if self.is_incidental else ""
-            )
-            return self.reference.describe() + aside
+            return self.reference.describe() + (INCIDENTAL if self.is_incidental else "")
         return f"{self.path} {_DESCRIPTIONS.get(self.change) or f'is now {self.renamed_to}'}"
 
 
@@ -83,12 +80,12 @@ def find_drift(view: View, base: str | None = None, *, scope: str | None = None)
 
 
 def drifted_ids(view: View) -> list[str]:
-    """Find the same memories as `find_drift`, without reading them."""
+    """Find the memories that `find_drift` would for more than an incidental change, without reading them."""
     tree, ids = _Tree(view.checkout.root), set[str]()
     for store, query in view.subsets(index.CHECKED):
         if not store.key:
             ids.update(id_ for id_, *_ in _changed_paths(store, query, tree))
-            ids.update(found.id for found in _broken_in(view, store, query))
+            ids.update(found.id for found in _broken_in(view, store, query) if not found.is_incidental)
     return sorted(ids)
 
 

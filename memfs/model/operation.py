@@ -10,6 +10,8 @@ from memfs.model.times import instant
 
 # The action that records a followed file's change.
 FOLLOW = "follow"
+# The action that says its subject is still true of the code. It makes no revision, so no note shows it.
+CONFIRM = "confirm"
 # The detail by which an operation says that this project followed its memories' files while they existed.
 FOLLOWS = "follows"
 # Actions that record, after a merge, what was part of the merged change. Reverting that undoes them too.

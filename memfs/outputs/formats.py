@@ -17,6 +17,8 @@ class Format(NamedTuple):
     max_lines: int = 0
     # How the name of a rule file ends.
     suffix: str = ""
+    # The files that the agent always loads beside its rules.
+    beside: tuple[str, ...] = ()
 
     @property
     def is_block(self) -> bool:
@@ -27,9 +29,16 @@ class Format(NamedTuple):
 AGENT_FORMATS = {
     "agents-md": Format("AGENTS.md", "block", 32 * 1024),
     "claude-md": Format("CLAUDE.md", "block", 40_000),
-    "claude-rules": Format(".claude/rules", "rule_files", 40_000, suffix=".md"),
-    "cursor": Format(".cursor/rules", "rule_files", 32 * 1024, 500, ".mdc"),
-    "copilot": Format(".github/instructions", "rule_files", 4_000, 1_000, ".instructions.md"),
+    "claude-rules": Format(".claude/rules", "rule_files", 40_000, suffix=".md", beside=("CLAUDE.md",)),
+    "cursor": Format(".cursor/rules", "rule_files", 32 * 1024, 500, ".mdc", ("AGENTS.md", ".cursorrules")),
+    "copilot": Format(
+        ".github/instructions",
+        "rule_files",
+        4_000,
+        1_000,
+        ".instructions.md",
+        (".github/copilot-instructions.md",),
+    ),
 }
 FORMATS = {
     MEMORY: Format(".sibyl/memory", "projection"),

@@ -43,10 +43,12 @@ class Coverage(NamedTuple):
     memories: int = 0
     shortened: Sequence[str] = ()
     left_out: Sequence[str] = ()
-    # Imported from the user's own text in the same place, and so not written a second time.
+    # Imported from the user's own text that the agent loads too, and so not written a second time.
     already_there: Sequence[str] = ()
     # The file is over the agent's limit, which only the user's own text can bring about.
     oversize: bool = False
+    # The bytes of the rule files that have no paths.
+    always_loaded: int = 0
 
 
 class Ownership(ABC):

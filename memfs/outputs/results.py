@@ -20,7 +20,7 @@ class ExportedFiles(NamedTuple):
     # The ids of those given as a gist, and of those that did not fit at all.
     shortened: list[str]
     left_out: list[str]
-    # Imported from the user's own text in the same place, and so not written a second time.
+    # Imported from the user's own text that the agent loads too, and so not written a second time.
     already_there: list[str]
     # The user's own text leaves no room within the agent's limit.
     oversize: bool
@@ -30,6 +30,8 @@ class ExportedFiles(NamedTuple):
     # Outside the project, so no later correction or erasure reaches it.
     one_off: bool
     preview: bool
+    # The bytes of the rule files that have no paths, which the agent loads with every request.
+    always_loaded: int = 0
 
 
 class Removed(NamedTuple):
@@ -61,4 +63,5 @@ def exported_files(plan: "OutputPlan", saved: tuple[SavedEdit, ...], *, preview:
         saved_edits=saved,
         one_off=not output.in_project,
         preview=preview,
+        always_loaded=coverage.always_loaded,
     )

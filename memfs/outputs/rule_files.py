@@ -62,11 +62,11 @@ def prepare(job: Job) -> BySeal:
     form = FORMATS[job.options.format]
     memories = guidance.candidates(job.source, job.options)
     names = {id_: f"memfs-{stem}{form.suffix}" for id_, stem in note_stems(memories).items()}
-    near = job.source.imported_around(job.output.name)
+    near = job.source.imported_around(job.output.name, *form.beside)
     already_there = {
         m.id
         for m in memories
-        if m.id in near and "source" in m.links and _has_own_file(job, job.source.text(m))
+        if m.id in near and "source" in m.links and _is_loaded(job, form, job.source.text(m))
     }
     wanted = [(memory, globs_for(memory.paths)) for memory in memories if memory.id not in already_there]
 
@@ -90,10 +90,17 @@ def prepare(job: Job) -> BySeal:
 
     always = (rule_for(memory, ()) for memory, globs in wanted if not globs)
     rules, cut = guidance.allocate_budget(forms(always), ALWAYS_BYTES)
+    always_loaded = sum(len(rule.encode()) for rule in rules.values())
     scoped = parallel_map(lambda each: rule_for(*each), [each for each in wanted if each[1]], light=True)
     rules |= {id_: full for id_, full, _ in forms(scoped)}
     left_out = [memory.id for memory, _ in wanted if memory.id not in rules]
-    coverage = Coverage(len(rules), sorted(rules.keys() & {*cut, *too_long}), left_out, sorted(already_there))
+    coverage = Coverage(
+        len(rules),
+        sorted(rules.keys() & {*cut, *too_long}),
+        left_out,
+        sorted(already_there),
+        always_loaded=always_loaded,
+    )
     files: dict[str, Source] = {names[id_]: rule.encode() for id_, rule in rules.items()}
     name = f"memfs-memory{form.suffix}"
     lines = [
@@ -109,12 +116,14 @@ def prepare(job: Job) -> BySeal:
     return BySeal(job, files, coverage)
 
 
-def _has_own_file(job: Job, content: Content) -> bool:
-    """Whether it was imported from a rule file that the agent still loads."""
-    place, source = f"{job.output.name}/", guidance.imported_from(content)
-    below = path_from_text(source.removeprefix(place))
-    inside = source.startswith(place) and "\0" not in below and ".." not in below.split("/")
-    return inside and os.path.lexists(f"{job.output.folder}/{below}")
+def _is_loaded(job: Job, form: Format, content: Content) -> bool:
+    """Whether it was imported from a file that the agent still loads."""
+    source = path_from_text(guidance.imported_from(content))
+    is_rule = (
+        source.startswith(f"{job.output.name}/") and "\0" not in source and ".." not in source.split("/")
+    )
+    root = job.output.folder.removesuffix(job.output.name)
+    return (is_rule or source in form.beside) and os.path.lexists(root + source)
 
 
 def _rule(job: Job, name: str, memory: Memory, globs: Sequence[str], body: str) -> str:

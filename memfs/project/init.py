@@ -111,7 +111,9 @@ def initialise(
         found=[each.path for each in found],
         suggestions=places_with_notes(root, [*names, *_imported(checkout)]) if AUTO not in imports else [],
         next_steps=_next_steps(root, imported, exported, created=created),
-        drifted=[each for each in calls.read(checkout, find_drift) if each.reference],
+        drifted=[
+            each for each in calls.read(checkout, find_drift) if each.reference and not each.is_incidental
+        ],
     )
 
 

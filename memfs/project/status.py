@@ -41,7 +41,7 @@ class Status(NamedTuple):
     # None outside git.
     uncommitted_objects: int | None
     diverged: list[str]
-    # Memories whose code has moved on.
+    # Memories whose code has moved on, in more than an incidental way.
     drifted: list[str]
     waiting_candidates: int
     mounts: list[MountState]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memfs.core.checkout import Checkout
-from memfs.sources.following import SourceChange, current_state, followed_roots, last_changes
+from memfs.sources.following import AFTER_A_REFUSAL, SourceChange, current_state, followed_roots, last_changes
 from memfs.store.store import retry_on_missing_content
 from memfs.verify.report import Problem
 
@@ -15,7 +15,6 @@ _MESSAGES = {
 }
 _RECORD = "Commit it, and run `memfs export` on the default branch. On other branches, pass --allow-stale."
 _RECORD_LATER = "That is normal on a branch: `memfs export` on the default branch records it after the merge."
-_CLEAN = "Change the file, or let it through with `memfs import PATH --allow RULE --reason WHY`."
 
 
 def source_problems(checkout: Checkout, *, allow_stale: bool) -> Iterator[Problem]:
@@ -23,7 +22,11 @@ def source_problems(checkout: Checkout, *, allow_stale: bool) -> Iterator[Proble
         memory = checkout.project.get(change.id or "")
         if change.change == "refused" and not (memory and memory.status == "active"):
             yield Problem(
-                "source_refused", change.path, f"It is not recalled: {change.reason}.", _CLEAN, "notice"
+                "source_refused",
+                change.path,
+                f"It is not recalled: {change.reason}.",
+                AFTER_A_REFUSAL,
+                "notice",
             )
         else:
             message = _MESSAGES[change.change].format(id=change.id, reason=change.reason)

@@ -19,7 +19,7 @@ from memfs.sources.collection import settle
 from memfs.sources.committed import WorkTree
 from memfs.sources.departures import moved_sources
 from memfs.sources.earlier import RecordState, followed_sources, record_states
-from memfs.sources.following import SourceChange, Watched
+from memfs.sources.following import REFUSED, SourceChange, Watched
 from memfs.sources.locating import Source, SourceFile, gather, is_unfollowed
 from memfs.sources.planning import ImportPlanner, Planned
 from memfs.sources.records import Record, read_records
@@ -215,7 +215,7 @@ class _Comparison:
         for record, id_, _ in planned:
             if id_ in refused:
                 where = gate.describe(refused[id_], record.draft.body_offset)
-                yield record.origin, (record, id_, f"refused by the policy gate: {where}")
+                yield record.origin, (record, id_, f"{REFUSED}: {where}")
         for record in records:
             if why := planner.too_large.get(record.origin):
                 yield record.origin, (record, self._ids.get(record.origin, ""), why)

@@ -14,6 +14,10 @@ from memfs.system.files import path_from_text
 if TYPE_CHECKING:
     from memfs.core.transaction import Transaction
 
+# How the reason starts for a file that the gate kept out, and what to do about it.
+REFUSED = "refused by the policy gate"
+AFTER_A_REFUSAL = "Change the file, or let it through with `memfs import PATH --allow RULE --reason WHY`."
+
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _Context = TypeVar("_Context", bound="View | Transaction")

@@ -13,6 +13,7 @@ from memfs.model.plan import Edit, edit_with_text
 from memfs.model.revision import MEMORY, RECEIPT, Revision
 from memfs.model.times import instant
 from memfs.outputs.state import OutputState
+from memfs.sources.following import REFUSED
 from memfs.sources.locating import Note
 from memfs.sources.planning import ImportPlanner, Planned
 from memfs.sources.records import file_origin
@@ -77,7 +78,7 @@ def account_slice(
     for record, id_, edit in planned:
         if id_ in refused:
             where = gate.describe(refused[id_], record.draft.body_offset)
-            left_out.append(Note(record.label, f"refused by the policy gate: {where}"))
+            left_out.append(Note(record.label, f"{REFUSED}: {where}"))
             planner.named.add(record.origin)
         elif edit is None or (id_ in proposals and proposals[id_] in planner.earlier_proposals):
             unchanged += 1
@@ -128,9 +129,7 @@ def account_restoration(plan: "Restoration", submitted: Submitted, *, preview: b
     for id_ in dict.fromkeys(edit.revision.memory for edit in (*plan.whole, *plan.plain)):
         memory = plan.found.memories[id_]
         if id_ in refused:
-            left_out.append(
-                Note(f"{name}#{id_}", f"refused by the policy gate: {gate.describe(refused[id_])}")
-            )
+            left_out.append(Note(f"{name}#{id_}", f"{REFUSED}: {gate.describe(refused[id_])}"))
         elif memory.kind == MEMORY:
             outcome: Outcome = "proposed" if id_ in proposals else "revised" if id_ in revised else "added"
             facts = (name, memory.title, memory.type, memory.standing, plan.store.scope)

@@ -17,6 +17,7 @@ from memfs.model.plan import Edit
 from memfs.model.revision import MEMORY, Revision
 from memfs.sources.bundles import Bundle
 from memfs.sources.earlier import CHOICE
+from memfs.sources.following import REFUSED
 from memfs.sources.locating import Note
 from memfs.store.query import ERASED
 from memfs.store.store import PRIVATE, Store
@@ -147,9 +148,7 @@ class Restoration:
         if (content.data or content.source) and (
             found := gate.find(Content("", extra=unseen), self._categories)
         ):
-            raise MemfsError(
-                "policy_denied", f"refused by the policy gate: {gate.describe(found)}", "Take it out."
-            )
+            raise MemfsError("policy_denied", f"{REFUSED}: {gate.describe(found)}", "Take it out.")
         return content, data
 
     def _copies_of_erased(self) -> set[str]:

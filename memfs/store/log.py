@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memfs.model.encoding import Json, decode, loads, object_at
 from memfs.model.ids import digest
-from memfs.model.operation import Operation, read_operation
+from memfs.model.operation import CONFIRM, Operation, read_operation
 from memfs.store.query import EACH, Condition, Query, as_json
 from memfs.store.store import Store
 
@@ -94,6 +94,15 @@ def makings(store: Store, id_: str, *, merged: bool = False) -> dict[str, list[M
     for revision, *facts in store.sql(sql, (merged, id_)):
         made[digest(revision)].append(Making(*facts))
     return made
+
+
+def last_confirmation(store: Store, id_: str) -> Making | None:
+    """Call it once the list of merged operations is up to date."""
+    sql = f"""
+        SELECT name, actor, action, vouched, name IN (SELECT name FROM merged) {_BY_MEMORY}
+        WHERE memory = ? AND action = ? AND decision = 'allowed' ORDER BY instant DESC, name DESC LIMIT 1
+    """
+    return next(map(Making._make, store.sql(sql, (id_, CONFIRM))), None)
 
 
 def unsettled(store: Store, query: Query, *, by_merging: bool) -> list[tuple[str, Making]]:

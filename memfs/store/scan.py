@@ -153,9 +153,10 @@ class Scan:
         recallable = (m for type_, of_type in self._recallable.items() if type_ != TASK for m in of_type)
         return sorted((memory for memory in recallable if memory.pinned), key=newest_first)
 
-    def imported_around(self, place: str) -> set[str]:
+    def imported_around(self, *places: str) -> set[str]:
         recallable = (memory for of_type in self._recallable.values() for memory in of_type)
-        return {m.id for m in recallable if is_around(self.text(m).source.get("root", ""), place)}
+        roots = ((m.id, self.text(m).source.get("root", "")) for m in recallable)
+        return {id_ for id_, root in roots if any(is_around(root, at) for at in places)}
 
     def text(self, memory: Memory) -> Content:
         return self.content(memory.content)

@@ -192,9 +192,9 @@ class Store:
     def pinned(self) -> list[Memory]:
         return self.find(PINS, Order.NEWEST)
 
-    def imported_around(self, place: str) -> set[str]:
-        """Find the memories whose source could hold this file or folder, or lie in it."""
-        roots = [root for root in self.label_values("root") if is_around(root, place)]
+    def imported_around(self, *places: str) -> set[str]:
+        """Find the memories whose source could hold one of these files or folders, or lie in it."""
+        roots = [root for root in self.label_values("root") if any(is_around(root, at) for at in places)]
         return self.ids(Query(labels={"root": roots}))
 
     def overruled_texts(self) -> list[tuple[str, str]]:

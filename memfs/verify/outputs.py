@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _ERASED = "It holds text of a memory that was erased."
 _CONFLICTED = "It holds merge conflict markers."
+_ON_THE_DEFAULT_BRANCH = "Do that on the default branch, and commit the result."
 _ON_A_BRANCH = "That is normal on a branch: the default branch exports after the merge."
 
 
@@ -77,7 +78,7 @@ class OutputCheck:
                 message = _out_of_date(sorted(differing, key=lambda path: ("/" not in path, path)))
                 if manifest.renderer != RENDERER_VERSION:
                     message = "It is out of date: another version of the renderer wrote it."
-                    remedy = f"{self._export} Do that on the default branch, and commit the result."
+                    remedy = f"{self._export} {_ON_THE_DEFAULT_BRANCH}"
                     self._report("out_of_date", ".", message, remedy, self._stale)
                 else:
                     self._report_stale("out_of_date", ".", message)
@@ -142,7 +143,8 @@ class OutputCheck:
             changing.remove(path)
         if changing:
             message = _out_of_date(sorted(changing, key=lambda path: (path.startswith("."), path)))
-            self._report("out_of_date", ".", message, level=self._stale)
+            remedy = f"{self._export} {_ON_THE_DEFAULT_BRANCH}" if self._stale == "notice" else ""
+            self._report("out_of_date", ".", message, remedy, self._stale)
         for path in plan.displaced:
             message = "memfs did not write this, and it stands where the export would."
             self._report("unowned_file", path, message, f"Rename it. {self._export}", "caution")

@@ -7,6 +7,7 @@ from functools import cached_property
 from memfs.model.content import Content
 from memfs.model.heads import fold, in_effect
 from memfs.model.memory import Memory
+from memfs.model.operation import CONFIRM, Operation
 from memfs.model.revision import Recorded
 from memfs.model.vocabulary import TASK
 from memfs.outputs.note import NOTES, id_in, shown_body
@@ -30,6 +31,7 @@ def check_unseen(before: Baseline, scan: Scan, removed: Removed, notes: Notes | 
     by_agents = set()
     for name in _unmerged_operations(before, scan):
         if not isinstance(parsed := scan.objects.operation(name), Damage):
+            yield from _confirmations(parsed[0])
             for entry in parsed[1]:
                 added[entry.revision.memory].append(entry.without_source())
                 if not parsed[0].is_vouched_for and not _waits_for_a_person(scan, entry):
@@ -48,6 +50,14 @@ def check_unseen(before: Baseline, scan: Scan, removed: Removed, notes: Notes | 
             yield Problem(
                 "unseen_change", ".sibyl/store", f"{who} {id_}, and no note shows it.", _REMEDY, level
             )
+
+
+def _confirmations(operation: Operation) -> Iterator[Problem]:
+    """An agent may settle drift so, but the reviewer must hear of it."""
+    for id_ in operation.subjects if operation.action == CONFIRM and not operation.is_vouched_for else ():
+        message = f"An agent confirmed that {id_} is still true, and no note shows that."
+        remedy = "Check it against the change of code that `memfs diff` shows with it."
+        yield Problem("confirmed", ".sibyl/store", message, remedy, "notice")
 
 
 def _unmerged_operations(before: Baseline, scan: Scan) -> list[str]:

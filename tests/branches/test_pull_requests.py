@@ -88,7 +88,7 @@ def test_thirty_notes_are_merged_and_reverted(project, origin, reviewer_steps_in
         del wanted[ids[1]]
     summary = forge.check()
     if reviewer_steps_in:
-        assert "adds 29 memories, changes 1 memory, retires 1 memory" in summary and "three times" in summary
+        assert "adds 29 memories, retires 1 memory" in summary and "three times" in summary
 
     squashed = forge.squash("topic")
     colleague = forge.colleague()

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from tests.evidence.test_verdicts import edit
-from tests.support import cloud_key
+from tests.support import AGENT, cloud_key
 
 
 @pytest.fixture
@@ -51,6 +51,47 @@ def test_verify_fails_until_the_same_branch_settles_it(branch, how):
     branch.execute(*shlex.split(command.replace("OLD", "10").replace("NEW", "50")))
     branch.commit()
     branch.run(*verify)
+
+
+def test_an_agents_confirmation_is_shown_to_the_reviewer_and_unreviewed_until_merged(pool, tmp_path):
+    clone = pool.clone(tmp_path / "clone")
+    clone.git("switch", "-qc", "topic")
+    edit(clone, "= 10", "= 50")
+    clone.open(AGENT).correct("pool", "confirm", reason="Only <b>raised</b>")
+    clone.commit()
+
+    report = clone.run("diff", "main").stdout
+    assert "This branch confirms 1 memory." in report
+    assert f"confirmed by `{AGENT}`\n- Reason: Only \\<b>raised" in report
+    assert "> `POOL_SIZE` is 10, so call" in report
+    assert "- POOL_SIZE = 10\n+ POOL_SIZE = 50" in report
+    checked = clone.json("verify", "--allow-stale", "--base=main", "--fail-on-drift", "--strict")
+    assert [each["code"] for each in checked["warnings"]] == ["confirmed"]
+    assert [(each.unreviewed, each.evidence) for each in clone.open().search("pool")] == [(True, "holds")]
+
+    pool.git("pull", "-q", clone.path, "topic")
+    clone.git("fetch", "-q")
+    assert not clone.open().search("pool")[0].unreviewed
+
+
+def test_a_persons_confirmation_is_reported_but_needs_no_review(branch):
+    edit(branch, "= 10", "= 50")
+    branch.open().correct("pool", "confirm")
+    [confirmed] = branch.json("diff", "main")["confirmed"]
+    assert [cause["added"] for cause in confirmed["causes"]] == ["POOL_SIZE = 50"]
+    assert not branch.open().verify(base="main").warnings
+    assert not branch.open().search("pool")[0].unreviewed
+
+
+def test_an_edit_of_a_note_that_the_branch_added_counts_once(branch):
+    branch.remember("Queue", "It holds nine.")
+    [name] = [name for name in branch.notes() if "queue" in name]
+    branch.write(
+        f".sibyl/memory/notes/{name}", branch.notes()[name].replace("\nIt holds nine.", "\nIt holds ten.")
+    )
+    diff = branch.open().diff("main")
+    assert ([each.standing for each in diff.added], diff.changed) == (["active; its note is edited"], [])
+    assert "+It holds ten." in diff.added[0].diff
 
 
 def test_a_new_signature_raises_an_alarm_only_for_a_memory_that_gives_the_arguments(branch):

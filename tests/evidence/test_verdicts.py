@@ -205,3 +205,36 @@ def test_with_many_memories_unchecked_recall_checks_those_that_it_serves(pool, m
     assert waiting() == ["Pool"]
     assert workspace.show("pool").evidence == "holds"
     assert waiting() == []
+
+
+def named(project, body, **options):
+    shown = project.open().show(project.remember(f"About {len(body)}", body, **options))
+    return [(each.name, each.path) for each in shown.references if each.kind == "definition"]
+
+
+def test_a_name_is_found_after_the_path_of_its_package(project):
+    project.write("runtime/util/certs.go", "package util\n\nfunc FetchCert() {}\n")
+    for body in ("Call `runtime/util.FetchCert(ctx)`.", "See `runtime/util.FetchCert`."):
+        assert named(project, body) == [("FetchCert", "runtime/util/certs.go")]
+
+
+def test_a_memorys_paths_choose_among_definitions_of_one_name(project):
+    for folder in ("vault", "pulumi"):
+        project.write(f"{folder}/provider.py", "CACHE_SIZE = 10\n")
+    assert named(project, "Mind `CACHE_SIZE`.") == []
+    assert named(project, "Do mind `CACHE_SIZE`.", paths=["vault"]) == [("CACHE_SIZE", "vault/provider.py")]
+
+
+def test_a_remark_in_an_example_and_a_fakes_definition_are_no_evidence(project):
+    project.write("store.py", "class SecretManager:\n    pass\n\n\nclass SecretStore:\n    pass\n")
+    project.write("client/fakeclient.py", "def secretKey():\n    pass\n")
+    project.write("sync.py", "print(spec.secretKey)\n")
+    example = "```yaml\n# For SecretManager, as in sync.py\nkind: SecretStore\nsecretKey: a\n```"
+    assert named(project, example) == [("SecretStore", "store.py")]
+
+
+def test_an_incidental_change_says_so_and_needs_no_attention(pool):
+    edit(pool, "    return connect", "    warm_up()\n    return connect")
+    assert "though it keeps the names and numbers" in pool.run("search", "pool").stdout
+    assert [each.is_incidental for each in pool.open().drift()] == [True]
+    assert pool.open().status().drifted == []

@@ -128,7 +128,7 @@ def test_what_was_imported_from_there_is_not_said_twice(project):
     project.write(".cursor/rules/mine.mdc", "---\nalwaysApply: true\n---\nNo tabs.\n")
     project.open().import_(project.path, once=True)
     assert len(project.open().export_agents("agents-md").already_there) == 2
-    assert len(project.open().export_agents("cursor").already_there) == 1
+    assert len(project.open().export_agents("cursor").already_there) == 3
     assert [path.read_text().count(text) for text in ("Run them all.", "No tabs.")] == [1, 1]
     path.write_text(path.read_text().replace("## Tests\n\nRun them all.\n", ""))
     assert problems(project) == set()
@@ -304,3 +304,15 @@ def test_an_export_settles_a_merge_of_two_exports(project):
     assert [state for state in exported.other_outputs if state.saved_edits or state.problem] == []
     assert problems(project, strict=True) == set()
     assert (project / "AGENTS.md").read_text().count("Rule: From") == 2
+
+
+def test_rule_files_do_not_repeat_a_file_that_their_agent_loads_anyway(project):
+    project.write("AGENTS.md", "# Rules\n\nAlways run the linter before a commit.\n")
+    project.open().import_(project / "AGENTS.md", scope="project")
+    project.remember("Use pnpm", "Never npm.", type="rule")
+    assert project.open().export_agents("claude-rules").memories == 2
+    said = project.run("export", "agents", "--format", "cursor").stdout
+    [rule] = (project / ".cursor/rules").glob("memfs-rule-*")
+    assert "Never npm." in rule.read_text()
+    assert f"for every request: {rule.stat().st_size} bytes" in said
+    project.run("verify")

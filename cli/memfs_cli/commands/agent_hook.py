@@ -4,7 +4,7 @@ import sys
 import memfs
 from memfs.core.discovery import find_root
 from memfs.errors import MemfsError, one_of
-from memfs.setup.dialects import DIALECTS, MAX_EVENT_BYTES, read_event, reply
+from memfs.setup.dialects import CLAUDE, DIALECTS, MAX_EVENT_BYTES, read_event, reply
 from memfs.system.files import read_if_present
 from memfs_cli import terminal
 from memfs_cli.commands import Arguments
@@ -41,6 +41,8 @@ def run(arguments: Arguments) -> None:
 
 def _answer(arguments: Arguments) -> None:
     job, client = one_of("job", arguments["<job>"], ("recall", "record")), arguments["--client"]
+    # As `memfs setup` calls it.
+    client = CLAUDE if client == "claude" else client
     event = read_event(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MAX_EVENT_BYTES + 1), client)
     # The agent may have moved into a worktree, or out of the project.
     started_in = os.environ.get("CLAUDE_PROJECT_DIR")

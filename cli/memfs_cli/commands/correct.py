@@ -139,7 +139,9 @@ def _plan_lines(plan: Correction) -> Lines:
         effect = "erases all of its text; cannot be undone"
     elif plan.action == "revise":
         effect = "the earlier revision stays in the store"
-    elif plan.action in ("confirm", "restore"):
+    elif plan.action == "confirm":
+        effect = "it is taken to be true of the code as that is now"
+    elif plan.action == "restore":
         effect = f"its status is {plan.target_lifecycle_state}{flags}"
     else:
         effect = f"its status becomes {plan.target_lifecycle_state}{flags}; `--action restore` undoes that"

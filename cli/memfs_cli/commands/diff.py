@@ -10,9 +10,9 @@ Usage:
   memfs diff [options] <ref>
 
 It leads with the memories that the branch's code may make false, each with the line that did it.
-It lists what the branch adds, changes, retires and proposes since it left the ref, committed
-or not; the settings that it changes, with how many notes that removes from the outputs; and
-the memories that are about the files it touches. Private memory is never in it.
+It lists what the branch confirms, adds, changes, retires and proposes since it left the ref,
+committed or not; the settings that it changes, with how many notes that removes from the
+outputs; and the memories that are about the files it touches. Private memory is never in it.
 
 Example:
   memfs diff main

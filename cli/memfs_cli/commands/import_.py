@@ -6,7 +6,7 @@ from memfs.sources.locating import Note
 from memfs.sources.receipt import Entry, Imported
 from memfs.store.scopes import AUDIENCE
 from memfs_cli.commands import Lines
-from memfs_cli.receipts import changed_output_lines
+from memfs_cli.receipts import changed_output_lines, refusal_lines
 from memfs_cli.terminal import table
 
 GROUP = "Start"
@@ -66,3 +66,4 @@ def entry_lines(entries: Sequence[Entry]) -> Lines:
 def note_lines(left_out: Sequence[Note], remarks: Sequence[Note]) -> Lines:
     for heading, notes in (("left out", left_out), ("note", remarks)):
         yield from (f"  {heading}: {flatten(path)}: {reason}" for path, reason in notes)
+    yield from refusal_lines(reason for _, reason in left_out)

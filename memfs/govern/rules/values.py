@@ -15,7 +15,7 @@ _MARKERS = ("example", "placeholder", "redacted", "changeme", "dummy", "sample",
 _MARKER_WORDS = frozenset(
     {"your", "fake", "here", "insert", "replace", "change", "todo", "masked", "removed", "xxx", "xxxx"}
 )
-_TEMPLATE_SIGNS = ("${", "$(", "{{", "%(", "#{", "...", "…", "***", "•••", "[masked")
+_TEMPLATE_SIGNS = ("${", "$(", "{{", "%(", "#{", "...", "…", "***", "•••", "[masked", "(.+)", "(.*)")
 # Parts of the keys printed in the manuals of jwt.io, Azure's emulators, Stripe and GitHub.
 _DOCUMENTED = (
     "SflKxwRJSMeKKF2Q",

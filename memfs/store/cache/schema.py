@@ -6,7 +6,7 @@ from memfs.model.encoding import loads, trimmed
 from memfs.model.memory import Memory
 from memfs.model.revision import MEMORY, PIN, PINNED, Links, Proposed, Revision
 
-VERSION = 9
+VERSION = 10
 
 SCHEMA = """
 -- Fan-out folders such as 'ops/ab', with the mtime at which their entries were last read.

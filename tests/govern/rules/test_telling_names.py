@@ -68,7 +68,15 @@ HARMLESS_VALUES = [
     *("prod/payments/stripe-2024-key", "op://Team/db2/password", "vault:secret/data/app#key2", "1Password"),
     *("arn:aws:secretsmanager:us-east-1:123456789012:secret:db-AbCdEf", "projects/81/secrets/db/versions/2"),
     *("md5-hashed", "base64-encoded", "Argon2id", "SHA-256", "12-characters", "OAuth2"),
-    *("required|min:8|confirmed", "GITHUB_TOKEN", "<password>", "%DB_PASS%", "read_v2(path)", "2024-03-05"),
+    *(
+        "required|min:8|confirmed",
+        "game-(.+).(.+)",
+        "GITHUB_TOKEN",
+        "<password>",
+        "%DB_PASS%",
+        "read_v2(path)",
+        "2024-03-05",
+    ),
     *("ops@corp.invalid", "service-45e35d85a593.json", "v1.2.3", "#optional"),
 ]
 

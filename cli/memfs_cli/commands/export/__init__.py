@@ -30,11 +30,16 @@ def show(result: ExportedFiles | Removed) -> Lines:
     for why, ids in (
         ("Shortened to fit", result.shortened),
         ("Left out for size", result.left_out),
-        ("Not repeated, since they were imported from there", result.already_there),
+        ("Not repeated, since the agent loads the files that they came from", result.already_there),
     ):
         if ids:
             more = ", and more; --json lists all" if len(ids) > _IDS_SHOWN else ""
             yield f"{why}: {plural(len(ids), 'memory')} ({', '.join(ids[:_IDS_SHOWN])}{more})."
+    if result.always_loaded:
+        yield (
+            f"The agent loads those with no paths for every request: {result.always_loaded:,} bytes. "
+            "To send less, give them paths, or choose types with --type."
+        )
     if result.oversize:
         yield f"Your own text in {result.output} fills the agent's limit. Shorten it, then export again."
     for path in result.displaced:
