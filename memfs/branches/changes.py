@@ -108,7 +108,9 @@ def branch_diff(view: View, ref: str) -> BranchDiff:
     affected = affected_since(view, before.commit, scope="project")
     suspects = alarming(affected)
     confirmed = [*confirmations(view, (operation for operation, _ in operations), before.commit)]
-    listed = {each.id for some in (result.added, suspects, confirmed) for each in some}
+    # One that has only paths has no causes to show, so its files are listed as related.
+    explained = [each for each in confirmed if each.causes]
+    listed = {each.id for some in (result.added, suspects, explained) for each in some}
     result.related.extend(_related(view, _touched_files(before), listed))
     listed |= {each.id for each in result.related}
     for each in affected:

@@ -81,7 +81,7 @@ def _output(change: OutputChange) -> Iterator[str]:
 
 def _suspect(suspect: Suspect) -> Iterator[str]:
     yield f"#### {inline(suspect.title)}"
-    yield from _causes(suspect.id, suspect.causes)
+    yield from _causes(suspect.causes, f", which `memfs show {suspect.id}` lists")
     yield "\n".join(
         f"- {how.title()}: {code(command)}" for how, command in suspect.remedies._asdict().items()
     )
@@ -95,14 +95,14 @@ def _confirmed(confirmed: Confirmed) -> Iterator[str]:
     )
     if confirmed.summary:
         yield f"> {readable(confirmed.summary)}"
-    yield from _causes(confirmed.id, confirmed.causes)
+    yield from _causes(confirmed.causes)
 
 
 def _reasons(reasons: Sequence[str]) -> list[str]:
     return [f"- Reason: {inline(preview(reason, 500))}" for reason in reasons]
 
 
-def _causes(id_: str, causes: Sequence[Cause]) -> Iterator[str]:
+def _causes(causes: Sequence[Cause], where_all_are: str = "") -> Iterator[str]:
     for cause in causes[:_CAUSES_SHOWN]:
         reference = cause.placed
         lost = f", and no longer has {', '.join(map(code, reference.lost))}" if reference.lost else ""
@@ -112,7 +112,7 @@ def _causes(id_: str, causes: Sequence[Cause]) -> Iterator[str]:
         if lines := [f"{sign} {line}" for sign, line in (("-", cause.removed), ("+", cause.added)) if line]:
             yield fenced("\n".join(lines), "diff")
     if len(causes) > _CAUSES_SHOWN:
-        yield f"And {len(causes) - _CAUSES_SHOWN:,} more, which `memfs show {id_}` lists."
+        yield f"And {len(causes) - _CAUSES_SHOWN:,} more{where_all_are}."
 
 
 def _entry(change: Change) -> Iterator[str]:

@@ -20,7 +20,7 @@ from memfs.outputs.single_notes import note_ids, plan_notes, remove_notes_of, wr
 from memfs.outputs.stale import update_branch_notice, update_notice
 from memfs.outputs.stale_file import void_notice
 from memfs.outputs.state import DUE, OutputState, SavedEdit
-from memfs.outputs.writer import remove_output, write_output
+from memfs.outputs.writer import remove_leftovers, remove_output, write_output
 from memfs.store.settings import PULL_REQUEST, read_settings
 from memfs.store.store import Store, retry_on_missing_content
 from memfs.system.conflicts import has_conflict_markers
@@ -90,6 +90,7 @@ class Refresher:
 
         def refresh_one(name: str) -> OutputState:
             output, options = listed(checkout.root, settings, name)
+            remove_leftovers(output)
             if name == on_branch:
                 plan = self.plan(output, options, quick=True, notes_only=bool(due))
                 if not _needs_whole_export(plan, mode, secret):
@@ -119,11 +120,14 @@ class Refresher:
         from memfs.outputs import bundle, private_bundles
 
         root, private = self._checkout.root, self._checkout.private
-        kept = filter(bundle.is_bundle, private_bundles.kept(private.base))
+        kept = private_bundles.kept(private.base)
         folders = {path_as_text(relative_to(root, folder) or folder): folder for folder in kept}
 
         def refresh_one(name: str) -> OutputState:
             output = typed_output(root, folders[name], "okf")._replace(private=True)
+            remove_leftovers(output)
+            if not bundle.is_bundle(output.folder):
+                return OutputState(name, "current")
             plan = self.plan(output, Options(format="okf"))
             if plan.current:
                 return OutputState(name, "current")

@@ -40,6 +40,13 @@ def _write(plan: OutputPlan, track: Track) -> None:
         ownership.put(path)
 
 
+def remove_leftovers(output: Output) -> None:
+    """Remove what a killed export left under a temporary name. No plan sees the text in it."""
+    remove_temporary(f"{output.folder}/{TEMPORARY}")
+    if _is_of_rules(output):
+        remove_temporary(f"{os.path.dirname(output.folder)}/{TEMPORARY}")
+
+
 def _is_of_rules(output: Output) -> bool:
     return bool(FORMATS[output.format].suffix)
 
@@ -69,9 +76,7 @@ def _remove(plan: OutputPlan) -> None:
     """Remove the files, the folders that this empties, and any temporary file that a kill has left."""
     for path in plan.removals:
         plan.ownership.remove(path)
-    remove_temporary(f"{plan.output.folder}/{TEMPORARY}")
-    if _is_of_rules(plan.output):
-        remove_temporary(f"{os.path.dirname(plan.output.folder)}/{TEMPORARY}")
+    remove_leftovers(plan.output)
     for below in sorted(folders_of(plan.removals), reverse=True):
         with suppress(OSError):
             while below:

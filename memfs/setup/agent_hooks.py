@@ -138,7 +138,9 @@ class _Hook:
         from memfs.evidence.index import has_backlog
 
         checkout = self.view.checkout
-        if is_behind := any(has_backlog(checkout.root, store) for store in checkout.stores()):
+        behind = [store for store in checkout.stores() if has_backlog(checkout.root, store)]
+        is_behind = bool(behind) and all(store.cache.can_be_kept for store in (checkout.project, *behind))
+        if is_behind:
             _fill_in_background(checkout)
         return is_behind
 

@@ -85,11 +85,13 @@ class ImportPlanner:
     ) -> list[Memory]:
         """`missing` are the memories whose record is gone. Returns those that did not just move."""
         gone = {memory.id for memory in missing}
-        # A link may lead to any memory that was ever imported.
-        is_linked = any(map(has_links, records))
-        ids = ids_by_origin(self.store, None if is_linked else [record.origin for record in records])
+        ids = ids_by_origin(self.store, [record.origin for record in records])
         moves = Moves(root, self.store, present, gone, is_whole=is_whole)
         matches = self._identify(records, moves, gone, ids)
+        is_replaced = any(memory and memory.status == "superseded" for _, memory in matches)
+        if is_replaced or any(map(has_links, records)):
+            # A link may lead to any memory that was ever imported.
+            ids = ids_by_origin(self.store, None) | ids
         references = References(records, ids)
         gone -= {memory.id for _, memory in matches if memory}
         seen = gone | {ids[record.origin] for record, _ in matches}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -80,9 +81,11 @@ class Store:
     @property
     def is_large_and_uncached(self) -> bool:
         """Whether its first answer will take long, as in a fresh clone. It builds nothing."""
-        if not self.exists() or self._cache.query("SELECT 1 FROM folders LIMIT 1"):
-            return False
-        return self._recorded.are_many()
+        # That answer meets any error again, and reports it.
+        with suppress(OSError):
+            is_uncached = self.exists() and not self._cache.query("SELECT 1 FROM folders LIMIT 1")
+            return is_uncached and self._recorded.are_many()
+        return False
 
     @property
     def cache(self) -> Cache:

@@ -110,7 +110,7 @@ def add_file(path: str, data: bytes) -> None:
 
 def remove_temporary(path: str) -> None:
     """Remove a temporary file or folder that a killed process left. If its writer is alive, wait instead."""
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, NotADirectoryError):
         if os.path.islink(path):
             os.unlink(path)
             return

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from memfs.system import posix
 from memfs.system.files import TEMPORARY, create_file, inside, remove_temporary
 from memfs.system.parallel import parallel_map
 from memfs.system.progress import Track
+
+_IGNORE = ".gitignore"
 
 
 def folders_of(paths: Sequence[str]) -> set[str]:
@@ -32,14 +34,17 @@ def create_folders(
     os.mkdir(temporary)
     try:
         with posix.locked(temporary):
+            # So that git takes none of it, if a kill leaves it.
+            create_file(f"{temporary}/{_IGNORE}", b"*\n")
             for folder in folders_of(paths):
                 os.makedirs(inside(temporary, folder), exist_ok=True)
             # All at once, so that the processes write in different folders.
-            created = parallel_map(create, paths, light=True, at_a_time=len(paths))
-            for _ in zip(track(paths, "Writing"), created, strict=True):
-                pass
-            for name in sorted(os.listdir(temporary)):
+            with closing(parallel_map(create, paths, light=True, at_a_time=len(paths))) as created:
+                for _ in zip(track(paths, "Writing"), created, strict=True):
+                    pass
+            for name in sorted({path.partition("/")[0] for path in paths}):
                 os.rename(f"{temporary}/{name}", f"{parent}/{name}")
+            os.unlink(f"{temporary}/{_IGNORE}")
             os.rmdir(temporary)
     except BaseException:
         with suppress(OSError):

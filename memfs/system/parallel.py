@@ -1,6 +1,6 @@
 """Running pure functions on the machine's other cores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import TypeVar, cast
@@ -22,7 +22,7 @@ def parallel_map(
     *,
     light: bool = False,
     at_a_time: int = 20_000,
-) -> Iterator[_Result]:
+) -> Generator[_Result, None, None]:
     """`map`, in order, with a part for each core. Helpers inherit `work` and the items.
 
     `light`: an item takes under 0.1 ms. `at_a_time` bounds how many results are held.

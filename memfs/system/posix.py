@@ -5,7 +5,7 @@ import fcntl
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 # Never waiting on a pipe that stands where a file should.
@@ -30,7 +30,11 @@ def locked(folder: str, *, shared: bool = False) -> Iterator[None]:
     """Lock the folder itself: no lock file can be committed, cleaned away or left behind by a crash."""
     with opened_folder(folder) as descriptor:
         fcntl.flock(descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
-        yield
+        try:
+            yield
+        finally:
+            # Closing would not do it while a helper that has yet to be ended shares the descriptor.
+            fcntl.flock(descriptor, fcntl.LOCK_UN)
 
 
 @contextmanager
@@ -117,8 +121,11 @@ def helper(work: Callable[[BinaryIO], object]) -> Iterator[BinaryIO]:
             theirs.close()
             yield ours
         finally:
-            os.kill(process, SIGKILL)
-            os.waitpid(process, 0)
+            # Where SIGCHLD is ignored, the system has cleared it away already.
+            with suppress(ChildProcessError, ProcessLookupError):
+                if not os.waitpid(process, os.WNOHANG)[0]:
+                    os.kill(process, SIGKILL)
+                    os.waitpid(process, 0)
 
 
 def start_detached(command: Sequence[str], variables: Mapping[str, str]) -> None:

@@ -31,7 +31,7 @@ def check_unseen(before: Baseline, scan: Scan, removed: Removed, notes: Notes | 
     by_agents = set()
     for name in _unmerged_operations(before, scan):
         if not isinstance(parsed := scan.objects.operation(name), Damage):
-            yield from _confirmations(parsed[0])
+            yield from _confirmations(scan, parsed[0])
             for entry in parsed[1]:
                 added[entry.revision.memory].append(entry.without_source())
                 if not parsed[0].is_vouched_for and not _waits_for_a_person(scan, entry):
@@ -52,11 +52,12 @@ def check_unseen(before: Baseline, scan: Scan, removed: Removed, notes: Notes | 
             )
 
 
-def _confirmations(operation: Operation) -> Iterator[Problem]:
+def _confirmations(scan: Scan, operation: Operation) -> Iterator[Problem]:
     """An agent may settle drift so, but the reviewer must hear of it."""
-    for id_ in operation.subjects if operation.action == CONFIRM and not operation.is_vouched_for else ():
+    confirmed = operation.subjects if operation.action == CONFIRM and not operation.is_vouched_for else ()
+    for id_ in (id_ for id_ in confirmed if _served(scan.get(id_))):
         message = f"An agent confirmed that {id_} is still true, and no note shows that."
-        remedy = "Check it against the change of code that `memfs diff` shows with it."
+        remedy = "Check it against the changes of code, which `memfs diff` names."
         yield Problem("confirmed", ".sibyl/store", message, remedy, "notice")
 
 

@@ -65,6 +65,11 @@ def test_an_edit_does_not_wait_for_all_the_checks_and_the_next_gets_its_notice(c
     assert "`drain_workers` is gone" in break_the_note(clone).context
 
 
+def test_an_edit_gets_its_notice_at_once_where_no_cache_can_be_kept(clone):
+    clone.write(".sibyl/cache", "not a folder")
+    assert "`drain_workers` is gone" in break_the_note(clone).context
+
+
 def test_every_way_to_fill_the_index_gives_the_same_counts_and_results(clone, monkeypatch):
     def fresh_search():
         shutil.rmtree(clone / ".sibyl/cache", ignore_errors=True)

@@ -171,3 +171,16 @@ def test_a_file_that_reads_as_before_keeps_the_hashes_of_earlier_releases(settle
         "597e4b733a4c78e8bec944f0d33d1b8d",
         "d6b417164b141894a82bd9354f681c15",
     )
+
+
+def test_a_replaced_record_keeps_its_link_when_it_is_imported_alone(project):
+    old = project.write("adr/0001-use-npm.md", "# 1. Use npm\n\nStatus: accepted\n\nIt is there.\n")
+    project.write(
+        "adr/0002-use-pnpm.md", "# 2. Use pnpm\n\nStatus: accepted\nSupersedes: 0001\n\nIt is quick.\n"
+    )
+    workspace = project.open()
+    workspace.import_(project / "adr", scope="private")
+    before = workspace.show(workspace.list(statuses=["superseded"])[0].id)
+    old.write_text(old.read_text().replace("there", "built in"))
+    assert workspace.import_(old, scope="private").revised == 1
+    assert workspace.show(before.id).links["superseded_by"] == before.links["superseded_by"]

@@ -36,3 +36,26 @@ def test_only_the_parent_uses_its_cache(project):
         return os.getpid()
 
     assert [*parallel_map(asker, range(3000))][-1] == os.getpid()
+
+
+def test_helpers_work_where_the_end_of_children_is_ignored():
+    script = """
+import signal, time
+from memfs.system.parallel import parallel_map
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+print(sum(time.sleep(0.2 * (number == 2999)) or number for number in parallel_map(abs, range(3000))))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{sum(range(3000))}\n"
+
+
+def test_a_helper_that_is_left_waiting_holds_no_lock(tmp_path):
+    script = f"""
+from memfs.system import posix
+from memfs.system.parallel import parallel_map
+with posix.locked({str(tmp_path)!r}):
+    abandoned = parallel_map(bytes, [10_000] * 3000)
+    next(abandoned)
+with posix.locked_if_free({str(tmp_path)!r}) as free:
+    print(free)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"

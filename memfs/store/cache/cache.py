@@ -1,5 +1,6 @@
 """The cache's life: checked against the objects, rebuilt when corrupt, kept in memory when it must be."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
@@ -30,6 +31,12 @@ class Cache:
     def prefix(self) -> str | None:
         """The start of the path of each of its files. None if it is kept in memory."""
         return self._prefix
+
+    @property
+    def can_be_kept(self) -> bool:
+        """Whether what is written to it will outlast this process."""
+        places = (f"{self._prefix}.sqlite", os.path.dirname(self._prefix or ""))
+        return bool(self._prefix) and all(os.access(place, os.W_OK) for place in places)
 
     def refresh(self) -> None:
         """Costs one stat for each fan-out folder when nothing has changed."""
