@@ -11,6 +11,9 @@ from memfs.model.memory import Memory, newest_first
 from memfs.store.query import EVERYTHING, Order, Query
 from memfs.store.store import Found, Store
 
+# Recall asks for each of its few hits several times: to judge it, to compare it and to show it.
+_TEXTS_KEPT = 32
+
 
 class Subset(NamedTuple):
     """The records of one store that match a query."""
@@ -27,6 +30,7 @@ class View:
         self._bounds: dict[Store, Query] = {}
         self._withheld: dict[Store, set[str]] = {}
         self._changing: dict[Store, set[str]] = {}
+        self._texts: dict[tuple[Store, str], Content] = {}
 
     def bound(self, store: Store) -> Query:
         """What the actor may find in a store: everything, unless it is an agent that was granted spaces."""
@@ -127,7 +131,13 @@ class View:
 
     def text(self, store: Store, memory: Memory) -> Content:
         """Read a record's text. It is empty if the record is hidden."""
-        return Content(memory.id) if self.hides(store, memory) else store.text(memory)
+        if self.hides(store, memory) or not memory.content:
+            return Content(memory.id)
+        if (store, memory.content) not in self._texts:
+            if len(self._texts) == _TEXTS_KEPT:
+                self._texts.clear()
+            self._texts[store, memory.content] = store.text(memory)
+        return self._texts[store, memory.content]
 
     def text_named(self, store: Store, name: str) -> Content | None:
         """Read an earlier text or a reason by its hash. None if it is missing, erased or hidden."""

@@ -47,10 +47,10 @@ def shown(records: Iterable[Memory]) -> list[Memory]:
 
 
 class _Concept(NamedTuple):
-    data: bytes
+    # None if the right file is there already.
+    data: bytes | None
     # What `KnownConcepts` knows it by, if its description can be read back from it.
     mark: str
-    is_reused: bool
     # Its lines in the index and the log.
     listed: bytes
     logged: bytes
@@ -78,7 +78,7 @@ def render_concepts(job: Job, memories: Sequence[Memory], known: KnownConcepts) 
         link, about = f"[{inline(memory.title)}]({path})", inline(description)
         listed = _encoded(f"* {link}{' - ' if about else ''}{about}\n")
         logged = _encoded(f"* **{'Creation' if memory.number == 1 else 'Update'}**: {link}\n")
-        return _Concept(data, mark, bool(found), listed, logged)
+        return _Concept(None if found else data, mark, listed, logged)
 
     files: dict[str, Source] = {}
     index: list[tuple[str, str, bytes]] = []
@@ -87,11 +87,9 @@ def render_concepts(job: Job, memories: Sequence[Memory], known: KnownConcepts) 
     tracked = job.objects.track(memories, "Summarising")
     for memory, concept in zip(tracked, parallel_map(render, memories, light=True), strict=True):
         path, is_current = paths[memory.id], memory.recallable
-        files[path] = spool.keep(concept.data)
+        files[path] = known.reuse(path) if concept.data is None else spool.keep(concept.data)
         if concept.mark:
             known.add(concept.mark)
-        if concept.is_reused:
-            known.reused.add(path)
         index.append((path, type_label(memory.type) if is_current else "Not current", concept.listed))
         if is_current and memory.timestamp:
             days[memory.timestamp[:10]].append(concept.logged)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from memfs.model.ids import digest
 from memfs.model.memory import Memory
-from memfs.outputs.plan import Job
+from memfs.outputs.plan import Job, Source
 from memfs.store.store import Store
 from memfs.system.files import entries, read_file
 from memfs.text.markdown import RENDERER_VERSION
@@ -24,6 +24,7 @@ class KnownConcepts:
         self._earlier = set(self._cache.memo(_MEMO) or ()) if self._cache else set()
         self._is_worth_looking = bool(self._earlier and entries(self._folder))
         self._marks: set[str] = set()
+        self._read_again = lambda path: read_file(f"{job.output.folder}/{path}")
         # The paths at which the right file stands already.
         self.reused: set[str] = set()
 
@@ -35,6 +36,11 @@ class KnownConcepts:
                 if (mark := mark_of(path, memory, links, data)) in self._earlier:
                     return data, mark
         return None
+
+    def reuse(self, path: str) -> Source:
+        """Note that the file at a path is right, and give what reads it."""
+        self.reused.add(path)
+        return self._read_again
 
     def add(self, mark: str) -> None:
         self._marks.add(mark)

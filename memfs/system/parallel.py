@@ -21,7 +21,7 @@ def parallel_map(
     items: Sequence[_Item],
     *,
     light: bool = False,
-    at_a_time: int = 20_000,
+    at_a_time: int = 10_000,
 ) -> Generator[_Result, None, None]:
     """`map`, in order, with a part for each core. Helpers inherit `work` and the items.
 

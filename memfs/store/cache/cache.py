@@ -135,17 +135,10 @@ class Cache:
 
     def _changed_folders(self, database: sqlite3.Connection) -> dict[str, int | None]:
         known = dict(database.execute("SELECT name, mtime FROM folders"))
-        changed: dict[str, int | None] = {}
-        for kind in (OPS, CONTENT):
-            for entry in self._objects.folders(kind):
-                folder = f"{kind}/{entry.name}"
-                try:
-                    mtime = entry.stat(follow_symlinks=False).st_mtime_ns
-                except FileNotFoundError:
-                    continue
-                if known.pop(folder, None) != mtime:
-                    changed[folder] = mtime
-        return changed | dict.fromkeys(known)
+        now = self._objects.folder_times(OPS) | self._objects.folder_times(CONTENT)
+        if now == known:
+            return {}
+        return {name: now.get(name) for name in now.keys() | known.keys() if now.get(name) != known.get(name)}
 
     def _update(self, database: sqlite3.Connection) -> None:
         from memfs.store.cache.update import Update

@@ -86,6 +86,7 @@ ERASURE_PENDING_CACHE = "erasure: unused space in this file"
 FOLLOWED_STATE, FOLLOWED_CHANGES = "followed: state", "followed: changes"
 
 _NO_LINKS: Links = {}
+_BATCH = 500
 
 
 def pack(memory: Memory) -> bytes:
@@ -99,8 +100,9 @@ def unpack(record: bytes) -> Memory:
 
 
 def unpack_all(records: Sequence[bytes]) -> list[Memory]:
-    """One parse for all, which an export of many thousands notices."""
-    return [*map(_with_proposal, map(Memory._make, loads(b"[%b]" % b",".join(records))))]
+    """One parse for many, which an export notices. One for all would need several times their memory."""
+    batches = (b",".join(records[start : start + _BATCH]) for start in range(0, len(records), _BATCH))
+    return [_with_proposal(Memory._make(fields)) for batch in batches for fields in loads(b"[%b]" % batch)]
 
 
 def unpack_outline(record: bytes) -> Memory:
