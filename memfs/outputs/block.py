@@ -80,7 +80,9 @@ def prepare(job: Job) -> InBlock:
         )
     if data is None or data != host.inside:
         theirs = seal.as_saved(host.head + host.tail).decode(errors="replace")
-        still_there = sum(_is_in(theirs, job, memory) << place for place, memory in enumerate(own))
+        still_there = sum(
+            guidance.is_in(theirs, job.source.text(memory)) << place for place, memory in enumerate(own)
+        )
         data, coverage = block(limit - guidance.size(theirs), still_there)
     return InBlock(job, host, data, coverage)
 
@@ -102,13 +104,6 @@ def _split(name: str, data: bytes | None) -> Host:
         return host
     inside = seal.as_saved(host.inside)
     return host._replace(inside=inside, added=seal.facts_in(inside).get("added", ""))
-
-
-def _is_in(theirs: str, job: Job, memory: Memory) -> bool:
-    """Whether the author's text still holds a memory, even edited, for then the file's is the newer."""
-    title = re.escape(memory.title.rpartition(": ")[2])
-    opening = job.source.text(memory).body.strip().partition("\n")[0]
-    return bool(re.search(rf"(?m)^#.*{title}", theirs)) or (bool(opening) and opening in theirs)
 
 
 def _fit(job: Job, memories: Sequence[Memory], room: int) -> tuple[str, Coverage]:

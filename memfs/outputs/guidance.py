@@ -40,6 +40,13 @@ def imported_from(content: Content) -> str:
     return content.source.get("path", "") if unrevised else ""
 
 
+def is_in(theirs: str, content: Content) -> bool:
+    """Whether the author's text still holds a memory, even edited, for then the file's is the newer."""
+    title = re.escape(content.title.rpartition(": ")[2])
+    opening = content.body.strip().partition("\n")[0]
+    return bool(re.search(rf"(?m)^#.*{title}", theirs)) or (bool(opening) and opening in theirs)
+
+
 def allocate_budget(forms: Iterable[tuple[str, str, str]], room: int) -> tuple[dict[str, str], list[str]]:
     """Choose between each id's whole text and its gist. Also returns the ids that got their gist.
 

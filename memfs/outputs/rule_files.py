@@ -2,9 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from memfs.errors import MemfsError
 from memfs.model.content import Content
 from memfs.model.globs import EVERYTHING
 from memfs.model.memory import Memory
@@ -15,9 +17,10 @@ from memfs.outputs.note import note_stems
 from memfs.outputs.plan import Coverage, Job, Source
 from memfs.outputs.seal import GENERATED
 from memfs.outputs.sealed import BySeal
-from memfs.system.files import path_from_text
+from memfs.system.files import path_from_text, read_file
 from memfs.system.parallel import parallel_map
 from memfs.text.markdown import one_line, scalar
+from memfs.text.marked_block import MEMORY_BLOCK
 
 # Rules with no paths are in every prompt, so together they get what one instruction file would.
 ALWAYS_BYTES = 32 * 1024
@@ -63,10 +66,12 @@ def prepare(job: Job) -> BySeal:
     memories = guidance.candidates(job.source, job.options)
     names = {id_: f"memfs-{stem}{form.suffix}" for id_, stem in note_stems(memories).items()}
     near = job.source.imported_around(job.output.name, *form.beside)
+    root = job.output.folder.removesuffix(job.output.name)
+    beside = {name: _authors_text(root + name) for name in form.beside} if near else {}
     already_there = {
         m.id
         for m in memories
-        if m.id in near and "source" in m.links and _is_loaded(job, form, job.source.text(m))
+        if m.id in near and "source" in m.links and _is_loaded(job, beside, job.source.text(m))
     }
     wanted = [(memory, globs_for(memory.paths)) for memory in memories if memory.id not in already_there]
 
@@ -116,14 +121,22 @@ def prepare(job: Job) -> BySeal:
     return BySeal(job, files, coverage)
 
 
-def _is_loaded(job: Job, form: Format, content: Content) -> bool:
-    """Whether it was imported from a file that the agent still loads."""
-    source = path_from_text(guidance.imported_from(content))
-    is_rule = (
-        source.startswith(f"{job.output.name}/") and "\0" not in source and ".." not in source.split("/")
-    )
-    root = job.output.folder.removesuffix(job.output.name)
-    return (is_rule or source in form.beside) and os.path.lexists(root + source)
+def _authors_text(path: str) -> str:
+    """Read an instruction file, less the block that memfs may have exported into it."""
+    with suppress(OSError, MemfsError):
+        host = MEMORY_BLOCK.split(read_file(path))
+        return seal.as_saved(host.head + host.tail).decode(errors="replace")
+    return ""
+
+
+def _is_loaded(job: Job, beside: Mapping[str, str], content: Content) -> bool:
+    """Whether it was imported from a rule file that is still there, or is still in a text `beside`."""
+    place, source = f"{job.output.name}/", guidance.imported_from(content)
+    if source in beside:
+        return guidance.is_in(beside[source], content)
+    below = path_from_text(source.removeprefix(place))
+    inside = source.startswith(place) and "\0" not in below and ".." not in below.split("/")
+    return inside and os.path.lexists(f"{job.output.folder}/{below}")
 
 
 def _rule(job: Job, name: str, memory: Memory, globs: Sequence[str], body: str) -> str:

@@ -131,7 +131,7 @@ def test_what_was_imported_from_there_is_not_said_twice(project):
     assert len(project.open().export_agents("cursor").already_there) == 3
     assert [path.read_text().count(text) for text in ("Run them all.", "No tabs.")] == [1, 1]
     path.write_text(path.read_text().replace("## Tests\n\nRun them all.\n", ""))
-    assert problems(project) == set()
+    assert problems(project) == {("out_of_date", ".cursor/rules")}
     project.open().export()
     assert [path.read_text().count(text) for text in ("Run them all.", "Short lines.")] == [1, 1]
 
@@ -316,3 +316,15 @@ def test_rule_files_do_not_repeat_a_file_that_their_agent_loads_anyway(project):
     assert "Never npm." in rule.read_text()
     assert f"for every request: {rule.stat().st_size} bytes" in said
     project.run("verify")
+
+
+def test_a_rule_that_was_moved_out_of_such_a_file_gets_a_rule_file(project):
+    path = project.write("AGENTS.md", "## Tests\n\nRun them all.\n\n## Style\n\nShort lines.\n")
+    workspace = project.open()
+    workspace.import_(path, scope="project", once=True)
+    assert [workspace.export_agents(format).memories for format in ("cursor", "agents-md")] == [0, 0]
+    path.write_text(path.read_text().replace("## Tests\n\nRun them all.\n", ""))
+    workspace.export()
+    [rule] = (project / ".cursor/rules").glob("memfs-rule-*")
+    assert "Run them all." in rule.read_text()
+    assert problems(project) == set()
