@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 from memfs.core.receipts import Receipt
 from memfs.model.text import flatten
 from memfs.outputs.state import OutputState, SavedEdit
-from memfs.sources.following import AFTER_A_REFUSAL, REFUSED
+from memfs.sources.following import AFTER_A_REFUSAL, REFUSED, SourceChange
 
 if TYPE_CHECKING:
     from memfs.meaning.state import SearchState
     from memfs.memories.decide import Decision
-    from memfs.sources.following import SourceChange
 
 _SOURCES_NAMED = 10
 _STATES = {
@@ -90,7 +89,7 @@ def decision_lines(decision: "Decision") -> Iterator[str]:
     yield from receipt_lines(decision.receipt)
 
 
-def source_lines(changes: "Sequence[SourceChange]") -> Iterator[str]:
+def source_lines(changes: Sequence[SourceChange]) -> Iterator[str]:
     """Name the first few changed sources, and every memory that one retires."""
     retired = [each for each in changes if _retires(each)]
     others = [*dict.fromkeys(each._replace(id=None) for each in changes if not _retires(each))]
@@ -112,5 +111,5 @@ def refusal_lines(reasons: Iterable[str]) -> Iterator[str]:
         yield f"  {AFTER_A_REFUSAL}"
 
 
-def _retires(change: "SourceChange") -> bool:
+def _retires(change: SourceChange) -> bool:
     return bool(change.id) and change.change in ("vanished", "refused")

@@ -1,6 +1,7 @@
 """Memories whose code has moved on since they were written."""
 
 import os
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -13,7 +14,7 @@ from memfs.core.view import View
 from memfs.evidence import index
 from memfs.evidence.lines import ABSENT, path_key
 from memfs.evidence.verdict import INCIDENTAL, Reference
-from memfs.model.globs import literal_start, longest_literal, matches, starting_with
+from memfs.model.globs import literal_start, longest_literal, matches
 from memfs.store.at_ref import fork_point
 from memfs.store.log import latest_anchors
 from memfs.store.query import Query
@@ -134,6 +135,11 @@ def project_files(root: str) -> list[str]:
         inner[:] = [name for name in inner if name not in (".sibyl", "node_modules", ".venv")]
         found += [path_as_text(os.path.relpath(f"{folder}/{name}", root)) for name in names]
     return sorted(found)
+
+
+def starting_with(files: Sequence[str], start: str) -> Sequence[str]:
+    """Narrow what `project_files` lists to the paths that start so."""
+    return files[bisect_left(files, start) : bisect_left(files, f"{start}\U0010ffff")]
 
 
 def _changed_paths(store: Store, query: Query, tree: "_Tree") -> list[tuple[str, str, Change, str | None]]:

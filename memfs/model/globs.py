@@ -1,8 +1,7 @@
 """Whether a path of the project's code falls under a memory's path or glob."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 
 EVERYTHING = frozenset((".", "*", "**", "**/*"))
@@ -66,8 +65,3 @@ def _compiled(pattern: str) -> Callable[[str], bool]:
     # The exception for too many expansions is private to wcmatch.
     except Exception:
         return lambda _: False
-
-
-def starting_with(paths: Sequence[str], start: str) -> Sequence[str]:
-    """Narrow sorted paths to those that start so."""
-    return paths[bisect_left(paths, start) : bisect_left(paths, f"{start}\U0010ffff")]

@@ -79,7 +79,7 @@ def prepare(job: Job) -> InBlock:
             int(held, 16) if re.fullmatch("[0-9a-f]+", held) else 0,
         )
     if data is None or data != host.inside:
-        theirs = seal.as_saved(host.head + host.tail).decode(errors="replace")
+        theirs = guidance.text_around(host)
         still_there = sum(
             guidance.is_in(theirs, job.source.text(memory)) << place for place, memory in enumerate(own)
         )

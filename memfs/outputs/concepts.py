@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from memfs.model.content import Content
@@ -104,8 +103,6 @@ def _description_in(concept: bytes) -> str:
 
 
 def _links(memory: Memory, paths: Mapping[str, str]) -> str:
-    if memory.links.keys().isdisjoint(_LINKS):
-        return ""
     return "\n".join(
         f"* {label}: [{id_}](../{paths[id_]})"
         for name, label in _LINKS.items()
@@ -137,7 +134,6 @@ def _concept(memory: Memory, content: Content, description: str, links: str) -> 
     return f"{seal.defused(text)}\n\n{seal.anchor(memory.id)}\n"
 
 
-@lru_cache(maxsize=256)
 def _key(name: str) -> str:
     return name if _is_bare(name) else scalar(name)
 

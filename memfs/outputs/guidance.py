@@ -9,9 +9,11 @@ from memfs.model.task import text_state
 from memfs.model.text import plural, preview
 from memfs.model.vocabulary import type_label
 from memfs.outputs.options import MAIN_OUTPUT, Options
+from memfs.outputs.seal import as_saved
 from memfs.outputs.selection import MemorySource
 from memfs.text import controls
 from memfs.text.markdown import fenced, inline, split_fences
+from memfs.text.marked_block import Host
 from memfs.text.summary import summary_of
 
 # Where room is short, the earlier ones get it.
@@ -38,6 +40,11 @@ def imported_from(content: Content) -> str:
     """The file that holds this very text, as far as the store knows."""
     unrevised = content.source.get("text") == text_state(content)
     return content.source.get("path", "") if unrevised else ""
+
+
+def text_around(host: Host) -> str:
+    """Give the author's own text: all of an instruction file but memfs's block."""
+    return as_saved(host.head + host.tail).decode(errors="replace")
 
 
 def is_in(theirs: str, content: Content) -> bool:

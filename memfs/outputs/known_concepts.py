@@ -1,5 +1,6 @@
 """Knowing that a concept's file is still what rendering would give, without reading its memory's text."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from memfs.model.ids import digest
@@ -18,13 +19,13 @@ class KnownConcepts:
     """The cache keeps a mark for each rendered concept: a hash of its bytes and of all that went into it."""
 
     def __init__(self, job: Job) -> None:
-        self._folder = job.output.folder
         # A check of the output trusts no cache.
         self._cache = job.source.cache if isinstance(job.source, Store) else None
         self._earlier = set(self._cache.memo(_MEMO) or ()) if self._cache else set()
-        self._is_worth_looking = bool(self._earlier and entries(self._folder))
+        self._is_worth_looking = bool(self._earlier and entries(job.output.folder))
         self._marks: set[str] = set()
-        self._read_again = lambda path: read_file(f"{job.output.folder}/{path}")
+        # One function serves for every file, since a bundle may have 100,000.
+        self._read_file: Callable[[str], bytes] = lambda path: read_file(f"{job.output.folder}/{path}")
         # The paths at which the right file stands already.
         self.reused: set[str] = set()
 
@@ -32,7 +33,7 @@ class KnownConcepts:
         """Read the file at a path, with its mark, if it was rendered from just this and is unchanged."""
         if self._is_worth_looking:
             with suppress(OSError):
-                data = read_file(f"{self._folder}/{path}")
+                data = self._read_file(path)
                 if (mark := mark_of(path, memory, links, data)) in self._earlier:
                     return data, mark
         return None
@@ -40,7 +41,7 @@ class KnownConcepts:
     def reuse(self, path: str) -> Source:
         """Note that the file at a path is right, and give what reads it."""
         self.reused.add(path)
-        return self._read_again
+        return self._read_file
 
     def add(self, mark: str) -> None:
         self._marks.add(mark)

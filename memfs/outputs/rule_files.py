@@ -124,8 +124,7 @@ def prepare(job: Job) -> BySeal:
 def _authors_text(path: str) -> str:
     """Read an instruction file, less the block that memfs may have exported into it."""
     with suppress(OSError, MemfsError):
-        host = MEMORY_BLOCK.split(read_file(path))
-        return seal.as_saved(host.head + host.tail).decode(errors="replace")
+        return guidance.text_around(MEMORY_BLOCK.split(read_file(path)))
     return ""
 
 
@@ -159,8 +158,6 @@ def _fits(rule: str, form: Format) -> bool:
 
 def globs_for(paths: Sequence[str]) -> list[str]:
     """Turn paths into globs that mean the same to an agent. Empty if the memory is about every file."""
-    if not paths:
-        return []
     found = [glob for path in paths for pattern in _expanded(path) for glob in _globs(pattern)]
     return [] if "**" in found else list(dict.fromkeys(found))
 

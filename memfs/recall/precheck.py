@@ -139,7 +139,7 @@ def _staged_paths(root: str) -> list[str]:
 
 def _applying(view: View, paths: Sequence[str], action: str, command: str, limit: int) -> list[_Applying]:
     """Find what applies, the most severe first, so that the limit drops nothing for a lesser warning."""
-    steps = steps_of(command) if command else []
+    steps = steps_of(command)
     named = [path for step in steps for path in (*step.written, *filter(os.path.isfile, step.named))]
     root = view.checkout.root
     paths = [*paths, *asked_paths(root, [path for path in named if _is_inside(root, path)])]

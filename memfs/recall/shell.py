@@ -174,6 +174,9 @@ class Step(NamedTuple):
 
 
 def steps_of(command: str, folder: str = "", depth: int = 0) -> list[Step]:
+    # Most events have no command, and are spared compiling the patterns.
+    if not command:
+        return []
     steps: list[Step] = []
     for words, targets in _simple_commands(command):
         step = _step(words)

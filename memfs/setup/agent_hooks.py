@@ -31,7 +31,7 @@ _MAX_FILES = 20
 
 def hook_recall(checkout: Checkout, event: Event) -> Answer | None:
     """Most commands need no memory, and are answered without opening a store."""
-    steps = steps_of(event.command, event.folder or checkout.root) if event.command else []
+    steps = steps_of(event.command, event.folder or checkout.root)
     if event.action == "run" and not any(step.written for step in steps):
         if event.kind == "after_tool" and not event.failed:
             return _after_passing(Journal(checkout.project.base, event), steps)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from posixpath import basename, dirname
 from typing import NamedTuple
 
-from memfs.model.globs import UNSPECIFIC, literal_start, longest_literal, matches, starting_with
+from memfs.memories.drift import starting_with
+from memfs.model.globs import UNSPECIFIC, literal_start, longest_literal, matches
 from memfs.site.records import Entry
 
 _MAX_DEPTH = 8

@@ -142,8 +142,7 @@ class ImportPlanner:
         wanted = [record.draft.id for record in records if is_id(record.draft.id)]
         holders = self.store.get_many(wanted) if wanted else {}
         taken = set(ids.values()) | holders.keys()
-        known = {record.origin: ids[record.origin] for record in records if record.origin in ids}
-        earlier = self.store.get_many(known.values())
+        earlier = self.store.get_many(ids.values())
         matches: dict[str, tuple[Record, Memory | None]] = {}
         for record in records:
             if record.origin in matches:
@@ -152,7 +151,7 @@ class ImportPlanner:
                 )
                 continue
             memory = (
-                earlier.get(known.get(record.origin, ""))
+                earlier.get(ids.get(record.origin, ""))
                 or self._holder(record, holders.get(record.draft.id), missing)
                 or (moves.earlier(record) if self._has_origins else None)
             )

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from stat import S_ISDIR
 from typing import NamedTuple, TypeVar
 
 from memfs.model.content import STUB, Content, read_content
@@ -20,7 +19,6 @@ from memfs.system.files import (
     remove_temporary,
     write_durably,
 )
-from memfs.system.posix import opened_folder
 from memfs.system.progress import Track, silent
 
 CONTENT = "content"
@@ -58,16 +56,13 @@ class Objects:
         return [entry for entry in found if entry.name in _FAN_OUT and entry.is_dir(follow_symlinks=False)]
 
     def folder_times(self, kind: str) -> dict[str, int]:
-        """Find the mtime of each fan-out folder, by a name such as "ops/ab". Every command starts so."""
+        """Find the mtime of each fan-out folder, by a name such as "ops/ab"."""
         times = {}
-        with suppress(FileNotFoundError), opened_folder(inside(self.base, f"store/{kind}")) as parent:
-            for name in _FAN_OUT.intersection(os.listdir(parent)):
-                try:
-                    seen = os.lstat(name, dir_fd=parent)
-                except FileNotFoundError:
-                    continue
-                if S_ISDIR(seen.st_mode):
-                    times[f"{kind}/{name}"] = seen.st_mtime_ns
+        for entry in self.folders(kind):
+            try:
+                times[f"{kind}/{entry.name}"] = entry.stat(follow_symlinks=False).st_mtime_ns
+            except FileNotFoundError:
+                continue
         return times
 
     def files(self, kind: str, fan_out: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
